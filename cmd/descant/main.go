@@ -1,0 +1,66 @@
+// Descant merges, converts and serves rich-text documents.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit statuses.
+const (
+	exitDone     = 0
+	exitFindings = 1
+	exitFailed   = 2
+)
+
+// errFindings ends a command that did its work and has reported findings,
+// such as overlapping edits or failed cases.
+var errFindings = errors.New("done with findings")
+
+// streams are the standard streams, which tests replace.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// commands holds one kong.DynamicCommand for each sub-command.
+var commands []kong.Option
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+func run(ctx context.Context, args []string, std streams) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	helped := false
+	parser := kong.Must(&struct{}{}, append([]kong.Option{
+		kong.Name("descant"),
+		kong.Description("Merge concurrent edits to rich text, and render the result."),
+		kong.Writers(std.out, std.err),
+		kong.Exit(func(int) { helped = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(std),
+	}, commands...)...)
+	command, err := parser.Parse(args)
+	if helped {
+		return exitDone
+	}
+	if err == nil {
+		err = command.Run()
+	}
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFindings):
+		return exitFindings
+	}
+	fmt.Fprintln(std.err, "descant:", err)
+	return exitFailed
+}

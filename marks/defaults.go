@@ -1,0 +1,15 @@
+package marks
+
+import "github.com/descant-text/descant/delta"
+
+// defaultRule returns the rule of a key that no program has registered.
+func defaultRule(key string) Rule {
+	if delta.IsLineKey(key) {
+		return Line
+	}
+	switch key {
+	case "link", "code", "comment":
+		return None
+	}
+	return After
+}
