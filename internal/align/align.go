@@ -1,0 +1,122 @@
+// Package align finds what changed between two texts, in the terms in which a
+// person would say it: these lines were added, that one moved, this word was
+// replaced.
+//
+// It works from coarse to fine:
+//
+//	equal lines     anchor the two texts                  align.go
+//	similar lines   pair up between anchors, or are moves lines.go, similar.go
+//	words           are compared within each pair         words.go
+//
+// so words never match by chance across unrelated paragraphs. Every step does
+// a bounded amount of work for each word. The result depends on the texts
+// alone, never on a clock; where a shortest edit would be costly to find, a
+// longer one is returned.
+package align
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Text is valid UTF-8 in which some characters stand for objects.
+type Text struct {
+	String  string
+	Objects []Object // in order
+}
+
+// An Object is something that is not text, such as an image. It matches only
+// an object of the same kind and value.
+type Object struct {
+	At          int // the offset of the character that stands for it
+	Kind, Value string
+}
+
+// A Span is a half-open range of byte offsets, or of indexes in a sequence.
+type Span struct{ From, To int }
+
+// Len returns the length of the span.
+func (s Span) Len() int { return s.To - s.From }
+
+// An Edit replaces a span of the old text with a span of the new one. Either
+// may be empty, and both end at word boundaries.
+type Edit struct {
+	Old, New Span
+	Lines    bool // both spans are whole lines
+}
+
+// A Move says that whole lines which one edit deletes are the lines which
+// another inserts, perhaps with some words changed.
+type Move struct{ Old, New Span }
+
+// An Alignment relates two texts. What lies between its edits is equal.
+type Alignment struct {
+	Edits []Edit // in order
+	Moves []Move // in the order of the new text
+}
+
+// Texts aligns two texts.
+func Texts(from, to Text) Alignment {
+	if from.String == to.String && slices.Equal(from.Objects, to.Objects) {
+		return Alignment{}
+	}
+	vocabulary := &vocabulary{ids: map[string]word{}}
+	a := aligner{old: splitLines(from, vocabulary), new: splitLines(to, vocabulary)}
+	blocks := Sequences(a.old.keys, a.new.keys)
+	slideLines(blocks, a.old.keys, a.new.keys)
+	a.alignBlocks(blocks)
+	return a.Alignment
+}
+
+// Slice returns the characters in a span.
+func (t Text) Slice(s Span) string { return t.String[s.From:s.To] }
+
+// Key returns a string that is equal for spans with equal text and objects.
+func (t Text) Key(s Span) string {
+	i, _ := slices.BinarySearchFunc(t.Objects, s.From, func(o Object, at int) int { return o.At - at })
+	if i == len(t.Objects) || t.Objects[i].At >= s.To {
+		return t.Slice(s)
+	}
+	var key strings.Builder
+	for ; i < len(t.Objects) && t.Objects[i].At < s.To; i++ {
+		object := t.Objects[i]
+		// No valid text holds the byte 0xff.
+		key.WriteString(t.String[s.From:object.At] + "\xff" + object.Kind + "\xff" + object.Value + "\xff")
+		s.From = object.At
+	}
+	key.WriteString(t.Slice(s))
+	return key.String()
+}
+
+// slideLines moves each insertion or deletion among repeated lines as late as
+// it can go, so that one change is found at one place whatever else changed.
+func slideLines(blocks []Edit, from, to []string) {
+	limit := len(from)
+	for i, block := range slices.Backward(blocks) {
+		lines, span := changedSide(block, from, to)
+		n := 0
+		for block.Old.To+n < limit && span.Len() > 0 && lines[span.From+n] == lines[span.To+n] {
+			n++
+		}
+		blocks[i] = block.shift(n)
+		limit = blocks[i].Old.From
+	}
+}
+
+// changedSide returns the sequence and span that e inserts or deletes. The
+// span is empty if e does both.
+func changedSide[T any](e Edit, from, to []T) ([]T, Span) {
+	switch {
+	case e.Old.Len() == 0:
+		return to, e.New
+	case e.New.Len() == 0:
+		return from, e.Old
+	}
+	return nil, Span{}
+}
+
+func (e Edit) shift(n int) Edit {
+	e.Old = Span{e.Old.From + n, e.Old.To + n}
+	e.New = Span{e.New.From + n, e.New.To + n}
+	return e
+}
