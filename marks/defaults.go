@@ -10,6 +10,8 @@ func defaultRule(key string) Rule {
 	switch key {
 	case "link", "code", "comment":
 		return None
+	case "link-title", "soft-break", "hard-break", "raw-html", "footnote-ref", "alt", "image-title", "width", "height":
+		return None // these describe particular characters, never what is typed beside them
 	}
 	return After
 }
