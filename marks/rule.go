@@ -35,10 +35,10 @@ func (r Rules) Of(key string) Rule {
 	return defaultRule(family)
 }
 
-// Grows reports which edges of a mark with this value take in new text. For
+// grows reports which edges of a mark with this value take in new text. For
 // an unmark None and Both swap: text typed at the edge of an unlinked stretch
 // must stay out of the link beside it.
-func (r Rule) Grows(value delta.Value) (start, end bool) {
+func (r Rule) grows(value delta.Value) (start, end bool) {
 	switch r {
 	case After:
 		return false, true

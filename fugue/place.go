@@ -1,0 +1,155 @@
+package fugue
+
+import (
+	"slices"
+	"sort"
+)
+
+// A History tells a Sequence how its characters came to be. It is asked only
+// where inserts are concurrent.
+type History interface {
+	// Origins returns the neighbours that c had when it was inserted,
+	// tombstones included. The right one may be given as Start, and is then
+	// worked out from Saw.
+	Origins(c Char) (left, right Char)
+	// Saw reports whether the author of c had seen other.
+	Saw(c, other Char) bool
+	// Horizon returns a number above every character that the author of c had seen.
+	Horizon(c Char) Char
+	// WinsTie reports whether a goes before b when both have the same origins.
+	WinsTie(a, b Char) bool
+}
+
+type origins struct{ left, right Char }
+
+// Merge adds n characters that their author inserted right after left, perhaps
+// without having seen everything in the Sequence. The History must already
+// know them, from [Sequence.Next] on.
+//
+// Between its two origins lie only characters concurrent with the insert. The
+// scan over them gives the in-order walk of the Fugue tree, without the tree:
+//
+//   - One whose left origin is earlier than ours is outside our subtree: stop.
+//   - One whose left origin is later belongs with a rival already passed.
+//   - One with our left origin is a rival. With our right origin too, the tie
+//     decides. With a later right origin, it goes first. With an earlier one it
+//     is a left descendant of a rival still to come, and goes as that one does,
+//     so the spot is held until then.
+func (s *Sequence) Merge(left Char, n int, h History) {
+	fresh := s.count
+	s.cutAt(After(left))
+	spot, held := left, false
+	right := Start // not needed, and so not worked out, until a rival appears
+scan:
+	for s.advance() && !h.Saw(fresh, s.run().First) {
+		other := s.run().First
+		switch otherLeft, _ := h.Origins(other); {
+		case otherLeft == left:
+			if right == Start {
+				right = s.rightOrigin(fresh, h)
+				if winner, ok := s.enrol(fresh, origins{left, right}, h); ok {
+					other = winner
+					s.seek(other)
+				}
+			}
+			otherRight := s.rightOrigin(other, h)
+			if otherRight == right && h.WinsTie(fresh, other) {
+				break scan
+			}
+			held = s.Rank(otherRight) < s.Rank(right)
+		case s.Rank(otherLeft) < s.Rank(left):
+			break scan
+		}
+		if !held {
+			spot = s.run().Last()
+		}
+	}
+	s.insertAfter(spot, left, n)
+}
+
+// enrol lists c among the characters with the same origins, and returns the
+// last of them that goes before it. Resuming the scan there keeps thousands of
+// replicas that insert at one spot from passing each other one by one.
+func (s *Sequence) enrol(c Char, o origins, h History) (winner Char, ok bool) {
+	if s.siblings == nil {
+		s.siblings = map[origins][]Char{}
+	}
+	list := s.siblings[o]
+	i := sort.Search(len(list), func(i int) bool { return h.WinsTie(c, list[i]) })
+	s.siblings[o] = slices.Insert(list, i, c)
+	if i == 0 {
+		return 0, false
+	}
+	return s.siblings[o][i-1], true
+}
+
+// RightOrigin returns the character that followed c when it was inserted: the
+// first after its left origin that its author had seen. Since it follows from
+// the history, updates need not carry it, and cannot lie about it.
+func (s *Sequence) RightOrigin(c Char, h History) Char {
+	left, right := h.Origins(c)
+	if right != Start {
+		return right
+	}
+	search := search{&s.tree, h, c, h.Horizon(c)}
+	l, slot := s.find(left)
+	if left != l.runs[slot].Last() && h.Saw(c, left+1) {
+		return left + 1
+	}
+	right = search.leaf(l, slot+1)
+	for level, n := 0, &l.node; right == End && n.parent != none; level++ {
+		parent := s.branches[n.parent]
+		right = search.branch(level, parent, n.slot+1)
+		n = &parent.node
+	}
+	return right
+}
+
+// rightOrigin is RightOrigin, remembered.
+func (s *Sequence) rightOrigin(c Char, h History) Char {
+	right, ok := s.rights[c]
+	if !ok {
+		if s.rights == nil {
+			s.rights = map[Char]Char{}
+		}
+		right = s.RightOrigin(c, h)
+		s.rights[c] = right
+	}
+	return right
+}
+
+// A search looks for the first character that the author of one had seen. An
+// author who saw any of a run saw its first character.
+type search struct {
+	*tree
+	history History
+	author  Char
+	horizon Char
+}
+
+func (s search) leaf(l *leaf, from int) Char {
+	for _, r := range l.runs[from:l.n] {
+		if r.First < s.horizon && s.history.Saw(s.author, r.First) {
+			return r.First
+		}
+	}
+	return End
+}
+
+// branch searches children, which stand at the given level, from a slot on.
+func (s search) branch(level int, b *branch, from int) Char {
+	for _, c := range b.children[from:b.n] {
+		found := End
+		switch {
+		case c.oldest >= s.horizon:
+		case level == 0:
+			found = s.leaf(s.leaves[c.id], 0)
+		default:
+			found = s.branch(level-1, s.branches[c.id], 0)
+		}
+		if found != End {
+			return found
+		}
+	}
+	return End
+}
