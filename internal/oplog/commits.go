@@ -1,0 +1,43 @@
+package oplog
+
+import (
+	"slices"
+
+	"github.com/descant-text/descant/fugue"
+)
+
+// A Commit is a change as the history lists it: a line of one replica's
+// operations, with nothing merged in between and one description.
+type Commit struct {
+	Last    ID
+	Parents []ID
+	Meta
+	// Idle is set if it does nothing but join heads.
+	Idle bool
+}
+
+// Commits returns the changes since the cut in order of arrival, and a function
+// that gives the index of the one that inserted a character, or -1, and the end
+// of the characters numbered after it that share the answer.
+func (l *Log) Commits() (commits []Commit, of func(fugue.Char) (commit int, end fugue.Char)) {
+	bySegment := make([]int, len(l.segments))
+	for i := l.base.heads; i < len(l.segments); i++ {
+		s, end := &l.segments[i], l.endOf(i)
+		bySegment[i] = len(commits)
+		if len(s.parents) == 1 && s.forgotten == nil && !s.opens && s.parents[0] >= l.base.heads && l.ID(s.parents[0]).Replica == s.replica.id {
+			bySegment[i] = bySegment[l.segmentOf(s.parents[0])]
+		} else {
+			commits = append(commits, Commit{Parents: slices.Concat(l.IDs(s.parents), s.forgotten), Meta: *s.meta, Idle: true})
+		}
+		c := &commits[bySegment[i]]
+		c.Last = l.ID(end.op - 1)
+		c.Idle = c.Idle && end.op == s.start.op+1 && l.entries[s.firstEntry].Kind == Join
+	}
+	return commits, func(c fugue.Char) (int, fugue.Char) {
+		if c < l.base.chars {
+			return -1, l.base.chars
+		}
+		i := lastWhere(len(l.segments), func(i int) bool { return l.segments[i].start.char <= c })
+		return bySegment[i], l.endOf(i).char
+	}
+}

@@ -1,0 +1,53 @@
+package oplog
+
+import (
+	"maps"
+	"slices"
+)
+
+// Forget starts a snapshot of the cut with the given heads: what must remain of
+// its replicas. It sorts the other operations of p into stragglers and the rest.
+func (l *Log) Forget(heads []int, p Past) (s *Snapshot, stragglers, rest []Stretch) {
+	s, cut := new(Snapshot), l.PastOf(heads)
+	for _, id := range slices.Sorted(maps.Keys(l.replicas)) {
+		r, n := l.replicas[id], l.CountIn(cut, id)
+		if n == 0 {
+			continue
+		}
+		meta := l.base.metaOf(id)
+		if i := l.segmentOfSeq(r, n-1); i >= 0 {
+			meta = l.segments[r.segments[i]].meta
+		}
+		s.Replicas = append(s.Replicas, Forgotten{Holding{id, n, l.digestOf(r, n)}, l.tallyAt(id, n).chars, meta.Author})
+	}
+	for _, head := range heads {
+		stamp := l.stampOf(head)
+		s.Heads = append(s.Heads, Head{stamp.Replica, stamp.Lamport})
+	}
+	for stretch := range l.Between(cut, p) {
+		if seen := l.Before(stretch.From); slices.ContainsFunc(heads, func(head int) bool { return !l.Has(seen, head) }) {
+			stragglers = append(stragglers, stretch)
+			s.Stragglers = append(s.Stragglers, Straggler{Lamport: l.stampOf(stretch.From).Lamport})
+		} else {
+			rest = append(rest, stretch)
+		}
+	}
+	return s, stragglers, rest
+}
+
+// Before returns what the author of an operation had seen.
+func (l *Log) Before(op int) Past {
+	if s := &l.segments[l.segmentOf(op)]; s.start.op == op {
+		return s.past
+	}
+	return l.PastOf([]int{op - 1})
+}
+
+// Reduce drops from a version's heads those that are ancestors of others, as
+// only a version that was made up has.
+func (l *Log) Reduce(heads []int) []int {
+	if len(heads) < 2 {
+		return heads
+	}
+	return l.Common([]Past{l.PastOf(heads)})
+}

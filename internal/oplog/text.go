@@ -1,0 +1,125 @@
+package oplog
+
+import (
+	"iter"
+	"unicode/utf8"
+
+	"github.com/descant-text/descant/fugue"
+)
+
+const block = 64
+
+// Text holds the characters of a log as UTF-8, in the order of their numbers.
+// A byte that is never read stands for [fugue.Start].
+type Text struct {
+	bytes []byte
+	chars int
+	// blocks holds the offset of every 64th character, once some character
+	// takes more than a byte.
+	blocks []int32
+}
+
+// RuneOffset returns the offset of the nth code point of valid UTF-8, or its
+// length if it has no more than n.
+func RuneOffset[T string | []byte](text T, n int) int {
+	offset := 0
+	for ; n >= 8 && offset+8 <= len(text); n, offset = n-8, offset+8 {
+		if t := text[offset : offset+8]; t[0]|t[1]|t[2]|t[3]|t[4]|t[5]|t[6]|t[7] >= utf8.RuneSelf {
+			break
+		}
+	}
+	for ; n > 0 && offset < len(text); n-- {
+		offset += int(runeSize[text[offset]>>4])
+	}
+	return offset
+}
+
+// runeSize gives the length of a UTF-8 sequence by the top four bits of its first byte.
+var runeSize = [16]uint8{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4}
+
+// Reset replaces the text with valid UTF-8, which it keeps.
+func (t *Text) Reset(text []byte) {
+	*t = Text{bytes: text}
+	t.index(0)
+}
+
+// Append adds valid UTF-8.
+func (t *Text) Append(text string) {
+	from := len(t.bytes)
+	t.bytes = append(t.bytes, text...)
+	t.index(from)
+}
+
+// AppendASCII adds one character.
+func (t *Text) AppendASCII(c byte) {
+	if t.blocks != nil && t.chars%block == 0 {
+		t.blocks = append(t.blocks, int32(len(t.bytes)))
+	}
+	t.bytes = append(t.bytes, c)
+	t.chars++
+}
+
+// index takes in the bytes from an offset on.
+func (t *Text) index(from int) {
+	total := t.chars + utf8.RuneCount(t.bytes[from:])
+	if t.blocks == nil && total < len(t.bytes) {
+		t.blocks, t.chars, from = make([]int32, 0, total/block+1), 0, 0
+	}
+	if t.blocks != nil {
+		for c := len(t.blocks) * block; c < total; c += block {
+			from += RuneOffset(t.bytes[from:], c-t.chars)
+			t.blocks, t.chars = append(t.blocks, int32(from)), c
+		}
+	}
+	t.chars = total
+}
+
+func (t *Text) offset(c int) int {
+	switch {
+	case t.blocks == nil:
+		return c
+	case c == t.chars:
+		return len(t.bytes)
+	}
+	i := c / block
+	start := int(t.blocks[i])
+	if i+1 < len(t.blocks) && int(t.blocks[i+1]) == start+block {
+		return start + c%block
+	}
+	return start + RuneOffset(t.bytes[start:], c%block)
+}
+
+// Slice returns n characters from first on. Callers must not change them.
+func (t *Text) Slice(first fugue.Char, n int32) []byte {
+	return t.bytes[t.offset(int(first)):t.offset(int(first)+int(n))]
+}
+
+// IsNewline reports whether c is a newline.
+func (t *Text) IsNewline(c fugue.Char) bool { return t.bytes[t.offset(int(c))] == '\n' }
+
+// Wide iterates over the characters from c on that take two UTF-16 units.
+func (t *Text) Wide(from fugue.Char) iter.Seq[fugue.Char] {
+	return func(yield func(fugue.Char) bool) {
+		for c := int(from); c < t.chars && t.blocks != nil; {
+			end := min(c-c%block+block, t.chars)
+			text := t.bytes[t.offset(c):t.offset(end)]
+			for ; len(text) > end-c; c++ { // the rest is ASCII otherwise
+				size := runeSize[text[0]>>4]
+				if text = text[size:]; size == 4 && !yield(fugue.Char(c)) {
+					return
+				}
+			}
+			c = end
+		}
+	}
+}
+
+func (t *Text) truncate(end fugue.Char) {
+	if int(end) >= t.chars {
+		return
+	}
+	t.bytes, t.chars = t.bytes[:t.offset(int(end))], int(end)
+	if t.blocks != nil {
+		t.blocks = t.blocks[:(t.chars+block-1)/block]
+	}
+}
