@@ -1,0 +1,247 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/oplog"
+	"github.com/descant-text/descant/marks"
+)
+
+// Stable returns the latest version at which it is safe to [Doc.Compact]. Pass
+// the version that each other writer last reported as its own. d must hold
+// them all.
+func (d *Doc) Stable(acknowledged ...Version) (Version, error) {
+	pasts := make([]oplog.Past, len(acknowledged))
+	for i, v := range acknowledged {
+		var err error
+		if _, pasts[i], err = d.resolve(v); err != nil {
+			return Version{}, err
+		}
+	}
+	return versionOf(d.log.IDs(d.log.Common(pasts))), nil
+}
+
+// Compact drops the history of a version, the cut: its deleted text, its
+// superseded marks and its list of changes. The content and the current version
+// stay as they are, and d still merges with replicas that keep their history.
+//
+// From then on, a version or update that does not contain the cut gets
+// [ErrCompacted], so every writer should have it; see [Doc.Stable].
+func (d *Doc) Compact(cut Version) error {
+	heads, _, err := d.resolve(cut)
+	if err != nil {
+		return fmt.Errorf("compact: %w", err)
+	}
+	d.undo.endStep()
+	d.state = d.rebuild(d.log.Reduce(heads), d.log.Now())
+	d.typing, d.writing, d.draft = -1, false, oplog.Draft{}
+	d.unsigned = d.unsigned || !d.log.CarriesOn(d.replica, d.meta)
+	d.undo.forget()
+	return nil
+}
+
+// rebuild returns a new state with the operations of past, compacted at the cut
+// with the given heads.
+func (s *state) rebuild(cut []int, past oplog.Past) state {
+	var snapshot *oplog.Snapshot
+	held := slices.Collect(s.log.Between(s.log.PastOf(cut), past))
+	if len(cut) > 0 {
+		var stragglers, rest []oplog.Stretch
+		snapshot, stragglers, rest = s.log.Forget(cut, past)
+		c := compactor{view: s.viewAt(s.log.PastOf(cut)), snapshot: snapshot, live: map[fugue.Label]bool{}}
+		c.survey(stragglers, held)
+		c.keepChars()
+		c.keepWrites()
+		held = append(stragglers, rest...)
+	}
+	log, order, err := restoreLog(snapshot, s.log.WithText(held))
+	if err != nil {
+		panic("text: a log refused its own history: " + err.Error())
+	}
+	return replay(log, order)
+}
+
+// A compactor completes a snapshot of the view at a cut.
+//
+// Of each stretch of characters inserted and deleted within the cut, it keeps
+// the first, the last, and those that a held operation names. No later edit can
+// name the others: text goes right after or right before a visible character.
+type compactor struct {
+	*view
+	snapshot *oplog.Snapshot
+	text     strings.Builder
+
+	named      view // its pieces have a count above 0 where a held operation names them
+	straggling view // likewise, where a straggler inserted them
+
+	dead     []fugue.Run // the stretch being passed
+	lastKept fugue.Char
+	joinable bool // the last run of the order is from the cut
+	dropped  []droppedRun
+	live     map[fugue.Label]bool // of characters and gaps that can still show
+}
+
+type droppedRun struct {
+	fugue.Run
+	keptBefore fugue.Char
+}
+
+// survey finds the characters that held operations name or stragglers insert.
+func (c *compactor) survey(stragglers, held []oplog.Stretch) {
+	count := func(v *view, first fugue.Char, n int32) {
+		if first != fugue.End {
+			v.undone = append(v.undone, undone{first, 1}, undone{first + fugue.Char(n), -1})
+		}
+	}
+	for _, s := range held {
+		for e := range c.log.Entries(s.From, s.To) {
+			switch {
+			case e.Kind.Inserts():
+				count(&c.named, e.Target, 1)
+			case e.Kind.Deletes():
+				count(&c.named, e.Deleted(), e.Len)
+			case e.Kind == oplog.Mark:
+				m := c.log.Marks()[e.Target]
+				count(&c.named, m.Start.Char, 1)
+				count(&c.named, m.End.Char, 1)
+			}
+		}
+	}
+	for i, s := range stragglers {
+		for e := range c.log.Entries(s.From, s.To) {
+			if e.Kind.Inserts() {
+				right := c.seq.RightOrigin(e.Char, c.log)
+				c.snapshot.Stragglers[i].Rights = append(c.snapshot.Stragglers[i].Rights, c.log.CharID(right))
+				count(&c.named, right, 1)
+				count(&c.straggling, e.Char, e.Len)
+			}
+		}
+	}
+	c.named.undone, c.straggling.undone = accumulate(c.named.undone), accumulate(c.straggling.undone)
+}
+
+func (c *compactor) keepChars() {
+	var gap fugue.Label
+	for r := range c.seq.Runs(fugue.Start) {
+		for piece := range c.pieces(r) {
+			before, inCut := gap, c.log.HasChar(c.past, piece.First)
+			if gap = r.Label; piece.Last() == r.Last() {
+				gap = r.Gap
+			}
+			switch {
+			case piece.First == fugue.Start:
+				c.live[gap] = true
+			case inCut && piece.Deletes > 0:
+				c.dead = append(c.dead, piece)
+			default:
+				c.live[before], c.live[r.Label], c.live[gap] = true, true, true
+				c.passDead()
+				c.keepLive(piece, inCut)
+			}
+		}
+	}
+	c.live[gap] = true
+	c.passDead()
+	c.snapshot.Text = c.text.String()
+}
+
+func (c *compactor) keepLive(r fugue.Run, inCut bool) {
+	if !inCut {
+		r.Deletes = 0
+		for piece := range c.straggling.pieces(r) {
+			if piece.Deletes > 0 {
+				c.keep(piece.First, piece.Len, false, false)
+			}
+		}
+		return
+	}
+	c.keep(r.First, r.Len, true, false)
+	c.text.Write(c.log.Text.Slice(r.First, r.Len))
+	for _, e := range c.log.Embeds(r.First, r.Len) {
+		c.snapshot.Embeds = append(c.snapshot.Embeds, oplog.KeptEmbed{Char: c.log.CharID(e.Char), Embed: e.Embed})
+	}
+}
+
+// passDead keeps what it must of the stretch of dead characters that has just ended.
+func (c *compactor) passDead() {
+	keep := func(first fugue.Char, n int32) {
+		c.keep(first, n, true, true)
+		c.text.WriteString(strings.Repeat(" ", int(n)))
+	}
+	for i, r := range c.dead {
+		r.Deletes = 0
+		for piece := range c.named.pieces(r) {
+			if piece.Deletes > 0 {
+				keep(piece.First, piece.Len)
+				continue
+			}
+			endsStretch := i == len(c.dead)-1 && piece.Last() == r.Last()
+			if i == 0 && piece.First == r.First {
+				keep(piece.First, 1)
+				piece.First, piece.Len = piece.First+1, piece.Len-1
+			}
+			if endsStretch = endsStretch && piece.Len > 0; endsStretch {
+				piece.Len--
+			}
+			if piece.Len > 0 {
+				c.dropped = append(c.dropped, droppedRun{piece, c.lastKept})
+			}
+			if endsStretch {
+				keep(r.Last(), 1)
+			}
+		}
+	}
+	c.dead = c.dead[:0]
+}
+
+// keep adds characters to the order of the snapshot.
+func (c *compactor) keep(first fugue.Char, n int32, inCut, deleted bool) {
+	order := c.snapshot.Order
+	for r := range c.log.Ranges(first, n) {
+		if i := len(order) - 1; inCut && c.joinable && order[i].Deleted == deleted && order[i].First.Plus(order[i].Len) == r.First {
+			order[i].Len += r.Len
+		} else {
+			order = append(order, oplog.Kept{Range: r, Deleted: deleted})
+		}
+		c.joinable = inCut
+	}
+	c.snapshot.Order, c.lastKept = order, first+fugue.Char(n)-1
+}
+
+// keepWrites keeps the marks and fields of the cut that nothing in it supersedes.
+func (c *compactor) keepWrites() {
+	winners := map[int]bool{}
+	for label := range c.live {
+		for _, mark := range c.marks.Winners(label, c.subset) {
+			winners[mark] = true
+		}
+	}
+	slices.SortFunc(c.dropped, func(a, b droppedRun) int { return cmp.Compare(a.First, b.First) })
+	kept := func(m marks.Mark) oplog.KeptWrite {
+		return oplog.KeptWrite{Payload: oplog.PayloadOf(&m, c.log.CharID), Stamp: m.Stamp}
+	}
+	for _, mark := range slices.Sorted(maps.Keys(winners)) {
+		m := c.log.Marks()[mark].Mark
+		m.Start, m.End = c.moved(m.Start), c.moved(m.End)
+		c.snapshot.Marks = append(c.snapshot.Marks, kept(m))
+	}
+	fields := c.fieldWrites()
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		c.snapshot.Fields = append(c.snapshot.Fields, kept(fields[key]))
+	}
+}
+
+// moved takes an anchor off a dropped character.
+func (c *compactor) moved(anchor fugue.Edge) fugue.Edge {
+	i := sort.Search(len(c.dropped), func(i int) bool { return c.dropped[i].Last() >= anchor.Char })
+	if i < len(c.dropped) && c.dropped[i].First <= anchor.Char {
+		return fugue.After(c.dropped[i].keptBefore)
+	}
+	return anchor
+}

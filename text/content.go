@@ -1,0 +1,165 @@
+package text
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/fugue"
+)
+
+// newText returns a builder with room for the present text, if it is ASCII.
+func (s *state) newText() *strings.Builder {
+	var text strings.Builder
+	text.Grow(int(s.seq.Size().Points))
+	return &text
+}
+
+// content returns the view as a Delta, whose inserts share one string.
+func (v *view) content() delta.Delta {
+	type cut struct {
+		end    int // of the op in the text
+		format delta.Attributes
+		embed  *delta.Embed
+	}
+	var cuts []cut
+	text := v.newText()
+	label, format := fugue.Label(0), delta.Attributes{}
+	for r := range v.visible() {
+		if r.Label != label {
+			label, format = r.Label, v.format(r.Label)
+		}
+		v.eachPart(r, func(part []byte, embed *delta.Embed) {
+			text.Write(part)
+			if n := len(cuts); n > 0 && embed == nil && cuts[n-1].embed == nil && cuts[n-1].format == format {
+				cuts[n-1].end = text.Len()
+			} else {
+				cuts = append(cuts, cut{text.Len(), format, embed})
+			}
+		})
+	}
+	if len(cuts) == 0 {
+		return delta.Delta{}
+	}
+	content, start := make(delta.Delta, len(cuts)), 0
+	for i, c := range cuts {
+		if content[i].Attributes = c.format; c.embed != nil {
+			content[i].Embed = *c.embed
+		} else {
+			content[i].Insert = text.String()[start:c.end]
+		}
+		start = c.end
+	}
+	return content
+}
+
+// eachPart splits a run at its embeds, and passes f the text of each part.
+func (s *state) eachPart(r fugue.Run, f func(text []byte, embed *delta.Embed)) {
+	first := r.First
+	embeds := s.log.Embeds(r.First, r.Len)
+	for i := range embeds {
+		e := &embeds[i]
+		if first < e.Char {
+			f(s.log.Text.Slice(first, int32(e.Char-first)), nil)
+		}
+		f(s.log.Text.Slice(e.Char, 1), &e.Embed)
+		first = e.Char + 1
+	}
+	if first <= r.Last() {
+		f(s.log.Text.Slice(first, int32(r.Last()-first)+1), nil)
+	}
+}
+
+// insertRun adds the characters of a run to a Delta.
+func (s *state) insertRun(b *delta.Builder, r fugue.Run, format delta.Attributes) {
+	s.eachPart(r, func(text []byte, embed *delta.Embed) {
+		if embed != nil {
+			b.Add(delta.Op{Embed: *embed, Attributes: format})
+		} else {
+			b.Insert(string(text), format)
+		}
+	})
+}
+
+// A difference is a run that one of two views shows, and that they may show differently.
+type difference struct {
+	fugue.Run
+	start   int // in units of the first view
+	was, is bool
+}
+
+// differences iterates, in order, over where v and target may differ.
+func (v *view) differences(target *view) iter.Seq[difference] {
+	return func(yield func(difference) bool) {
+		start, done := 0, 0 // done counts units of the present
+		for _, r := range v.changedRuns(slices.Concat(v.later, target.later), v, target) {
+			start += r.start - done
+			done = r.start + v.units(r.Run)
+			for from := range v.pieces(r.Run) {
+				was := from.Deletes == 0
+				from.Deletes = r.Deletes
+				for to := range target.pieces(from) {
+					if is := to.Deletes == 0; (was || is) && !yield(difference{to, start, was, is}) {
+						return
+					}
+					if was {
+						start += v.seq.Units(to)
+					}
+				}
+			}
+		}
+	}
+}
+
+// diff returns the change that takes the content of v to that of target.
+func (v *view) diff(target *view) delta.Delta {
+	var b delta.Builder
+	done := 0
+	for d := range v.differences(target) {
+		b.Retain(d.start-done, delta.Attributes{})
+		units := v.seq.Units(d.Run)
+		switch done = d.start + units; {
+		case d.was && d.is:
+			b.Retain(units, v.format(d.Label).Diff(target.format(d.Label)))
+		case d.was:
+			b.Delete(units)
+		default:
+			v.insertRun(&b, d.Run, target.format(d.Label))
+			done = d.start
+		}
+	}
+	return b.Delta()
+}
+
+// DeltaAt returns the content at a version.
+func (d *Doc) DeltaAt(v Version) (delta.Delta, error) {
+	_, past, err := d.resolve(v)
+	if err != nil {
+		return nil, err
+	}
+	return d.viewAt(past).content(), nil
+}
+
+// Diff returns the change that takes the content at one version to that at
+// another. It follows the characters themselves, so text that was deleted and
+// typed again shows as such.
+func (d *Doc) Diff(from, to Version) (delta.Delta, error) {
+	before, after, err := d.views(from, to)
+	if err != nil {
+		return nil, err
+	}
+	return before.diff(after), nil
+}
+
+func (d *Doc) views(from, to Version) (before, after *view, err error) {
+	_, fromPast, err := d.resolve(from)
+	if err != nil {
+		return nil, nil, err
+	}
+	_, toPast, err := d.resolve(to)
+	if err != nil {
+		return nil, nil, err
+	}
+	return d.viewAt(fromPast), d.viewAt(toPast), nil
+}

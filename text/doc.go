@@ -1,0 +1,152 @@
+// Package text is a rich-text document that merges concurrent edits.
+//
+// Each copy of a document is a replica. A replica edits on its own and trades
+// updates with others, in any order and any number of times; replicas that
+// hold the same operations show the same content.
+//
+//	edit ──▶ operations ──▶ log ──▶ sequence + marks ──▶ Delta
+//	                        ▲ │
+//	                 update ┘ └▶ update, file
+//
+// Positions count code points, except in a Delta, where they count UTF-16
+// units as Quill does. An embed takes one position.
+//
+// A [Doc] belongs to one goroutine at a time, even for reading. A Delta that it
+// has returned can be shared. A call that fails changes nothing.
+package text
+
+import (
+	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/oplog"
+	"github.com/descant-text/descant/marks"
+)
+
+// A Doc is one replica of a document.
+type Doc struct {
+	state
+	settings
+
+	// typing is the position at which an insert would carry on the last
+	// operation and get the right formatting with no more ado, or else -1.
+	typing int
+	// writing is set while the last operation is this replica's, and the only head.
+	writing bool
+	// unsigned is set until an operation has carried the current metadata.
+	unsigned bool
+
+	draft     oplog.Draft
+	waiting   oplog.Queue
+	refused   error
+	observers []*func(delta.Delta)
+	undo      *UndoStack
+}
+
+// state is the history of a document, and all that follows from it.
+type state struct {
+	log    *oplog.Log
+	seq    *fugue.Sequence
+	marks  marks.Set
+	fields map[string]marks.Mark
+}
+
+// New returns an empty document.
+func New(options ...Option) *Doc {
+	return newDoc(state{log: oplog.New(), seq: fugue.New()}, defaults().with(options))
+}
+
+func newDoc(s state, settings settings) *Doc {
+	d := &Doc{state: s, settings: settings, typing: -1}
+	d.unsigned = d.meta != oplog.Meta{} || s.log.Count(d.replica) > 0
+	return d
+}
+
+// From returns a document with the given content. The content is recorded under
+// a replica id hashed from it, so two imports of it merge to one copy.
+func From(content delta.Delta, options ...Option) (*Doc, error) {
+	if err := content.CheckContent(); err != nil {
+		return nil, err
+	}
+	d := New(options...)
+	if _, err := d.recordHashed(Version{}, content, d.meta); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Replica returns the id under which d records its edits.
+func (d *Doc) Replica() uint64 { return d.replica }
+
+// Len returns the number of positions: code points and embeds.
+func (d *Doc) Len() int { return int(d.seq.Size().Points) }
+
+// Size estimates the bytes of memory that the document takes, history and
+// waiting updates included.
+func (d *Doc) Size() int { return d.log.Size() + d.waiting.Size() }
+
+// String returns the text without its formatting, and U+FFFC for each embed.
+func (d *Doc) String() string {
+	text := d.newText()
+	for r := range d.seq.Runs(fugue.Start) {
+		if r.Deletes == 0 {
+			text.Write(d.log.Text.Slice(r.First, r.Len))
+		}
+	}
+	return text.String()
+}
+
+// Delta returns the content.
+func (d *Doc) Delta() delta.Delta { return d.present().content() }
+
+// Fields returns the values set on the document as a whole.
+func (d *Doc) Fields() delta.Attributes { return fieldValues(d.fields) }
+
+func fieldValues(fields map[string]marks.Mark) delta.Attributes {
+	var list []delta.Attribute
+	for key, field := range fields {
+		if !field.Value.IsNull() {
+			list = append(list, delta.Attribute{Key: key, Value: field.Value})
+		}
+	}
+	return delta.NewAttributes(list...)
+}
+
+// play applies the operations of the log from an index on, which insert the
+// characters from firstChar on.
+func (s *state) play(from int, firstChar fugue.Char) {
+	for e := range s.log.Entries(from, s.log.Len()) {
+		switch {
+		case e.Kind.Inserts() && e.Char < s.seq.Next():
+			// A snapshot has placed it.
+		case e.Kind.Inserts() && e.Concurrent:
+			s.seq.Merge(e.Target, int(e.Len), s.log)
+		case e.Kind.Inserts():
+			s.seq.Insert(e.Target, int(e.Len))
+		case e.Kind.Deletes():
+			s.seq.Delete(e.Deleted(), int(e.Len))
+		case e.Kind == oplog.Mark:
+			s.marks.Add(s.log.Marks()[e.Target].Mark, s.seq)
+		case e.Kind == oplog.Field:
+			s.fields = withField(s.fields, s.log.Fields()[e.Target].Mark)
+		}
+	}
+	s.widen(firstChar)
+}
+
+// widen tells the sequence which new characters take two UTF-16 units.
+func (s *state) widen(from fugue.Char) {
+	for c := range s.log.Text.Wide(from) {
+		s.seq.Widen(c)
+	}
+}
+
+// withField records a write in fields unless a later one is there.
+func withField(fields map[string]marks.Mark, write marks.Mark) map[string]marks.Mark {
+	if fields == nil {
+		fields = map[string]marks.Mark{}
+	}
+	if old, ok := fields[write.Key]; !ok || write.Stamp.After(old.Stamp) {
+		fields[write.Key] = write
+	}
+	return fields
+}

@@ -1,0 +1,288 @@
+package text
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/oplog"
+	"github.com/descant-text/descant/marks"
+)
+
+// Insert adds text at a position. Its formatting follows from the characters
+// on either side: it is bold after bold text, and linked only inside a link.
+func (d *Doc) Insert(at int, text string) error {
+	if at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf && d.log.Size() < d.limits.Size-1 {
+		d.log.Extend(1)
+		d.log.Text.AppendASCII(text[0])
+		d.seq.Extend()
+		d.typing++
+		return nil
+	}
+	if err := d.insert(at, text); err != nil {
+		return fmt.Errorf("insert at %d: %w", at, err)
+	}
+	return nil
+}
+
+func (d *Doc) insert(at int, text string) error {
+	if err := d.checkEdit(at, 0, text); err != nil || text == "" {
+		return err
+	}
+	left := d.charBefore(at)
+	if d.marks.Len() > 0 {
+		if format, needsMarks := d.typedFormat(at); needsMarks {
+			return d.splice(at, 0, delta.Op{Insert: text, Attributes: format})
+		}
+	}
+	n, before, first := utf8.RuneCountInString(text), d.log.Now(), d.seq.Next()
+	if err := d.beginLocal(oplog.SegmentSize + oplog.RunSize + n + len(text)); err != nil {
+		return err
+	}
+	d.log.Insert(oplog.Insert, left, int32(n))
+	d.log.Text.Append(text)
+	d.seq.Insert(left, n)
+	if n < len(text) {
+		d.widen(first)
+	}
+	d.undo.record(before, n == 1)
+	if d.notify(before); len(d.observers) == 0 && d.undo == nil {
+		d.typing = at + n
+	}
+	return nil
+}
+
+// typedFormat returns the formatting that text typed at a position should get,
+// and whether the gap there would give it another.
+func (d *Doc) typedFormat(at int) (format delta.Attributes, needsMarks bool) {
+	var right fugue.Label
+	if at < d.Len() {
+		right, _ = d.seq.Labels(d.seq.At(at))
+	}
+	left, gap := d.seq.Labels(d.charBefore(at))
+	if at == 0 {
+		left = 0
+	}
+	if left == gap && right == gap {
+		return d.marks.Format(gap), false
+	}
+	format = d.rules.Inherit(d.marks.Format(left), d.marks.Format(right))
+	return format, format != d.marks.Format(gap)
+}
+
+// InsertEmbed adds an embed, such as an image, which takes one position.
+func (d *Doc) InsertEmbed(at int, kind string, value any) error {
+	v, err := d.limits.pair(kind, value)
+	if err == nil {
+		err = d.checkEdit(at, 0, "")
+	}
+	if err == nil {
+		format, _ := d.typedFormat(at)
+		err = d.splice(at, 0, delta.Op{Embed: delta.Embed{Type: kind, Value: v}, Attributes: format})
+	}
+	if err != nil {
+		return fmt.Errorf("insert embed at %d: %w", at, err)
+	}
+	return nil
+}
+
+// Delete removes n positions.
+func (d *Doc) Delete(at, n int) error {
+	if err := d.delete(at, n); err != nil {
+		return fmt.Errorf("delete %d at %d: %w", n, at, err)
+	}
+	return nil
+}
+
+func (d *Doc) delete(at, n int) error {
+	if err := d.checkEdit(at, n, ""); err != nil || n == 0 {
+		return err
+	}
+	if n > 1 {
+		d.draftDelete(d.newDraft(), at, n)
+		return d.commit()
+	}
+	before := d.log.Now()
+	if err := d.beginLocal(oplog.SegmentSize + oplog.RunSize + 1); err != nil {
+		return err
+	}
+	c := d.seq.At(at)
+	d.log.Delete(oplog.Delete, c, 1)
+	d.seq.Delete(c, 1)
+	d.undo.record(before, true)
+	d.notify(before)
+	return nil
+}
+
+func (d *Doc) draftDelete(draft *oplog.Draft, at, n int) {
+	for n > 0 {
+		first := d.seq.At(at)
+		count := min(n, int(d.seq.RunOf(first).Last()-first)+1)
+		draft.Delete(first, int32(count))
+		at, n = at+count, n-count
+	}
+}
+
+// Replace puts text in the place of n positions. The text gets the formatting
+// of the first of them, and marks that others put on them meanwhile cover it.
+func (d *Doc) Replace(at, n int, text string) error {
+	err := d.checkEdit(at, n, text)
+	switch {
+	case err != nil:
+	case n == 0:
+		err = d.insert(at, text)
+	case text == "":
+		err = d.delete(at, n)
+	default:
+		label, _ := d.seq.Labels(d.seq.At(at))
+		err = d.splice(at, n, delta.Op{Insert: text, Attributes: d.inline(d.marks.Format(label))})
+	}
+	if err != nil {
+		return fmt.Errorf("replace %d at %d: %w", n, at, err)
+	}
+	return nil
+}
+
+// splice puts op, with exactly its attributes, in the place of n positions.
+func (d *Doc) splice(at, n int, op delta.Op) error {
+	draft := d.newDraft()
+	on := marks.Range{Before: d.charBefore(at), After: d.charAt(at + n)}
+	left := on.Before
+	if n > 0 {
+		left = d.seq.At(at)
+	}
+	on.First, on.Last = draft.Insert(oplog.Insert, left, op)
+	d.draftDelete(draft, at, n)
+	_, gap := d.seq.Labels(left)
+	for key, value := range d.marks.Format(gap).Diff(op.Attributes).All() {
+		draft.Mark(d.rules.Mark(key, value, on))
+	}
+	return d.commit()
+}
+
+// Mark gives the positions in [from, to) a value for a key: any JSON value but
+// null. A line key, such as "header", applies to every line that the range
+// touches, even if the range is empty.
+func (d *Doc) Mark(from, to int, key string, value any) error {
+	v, err := d.limits.pair(key, value)
+	if err == nil && v.IsNull() {
+		err = fmt.Errorf("%w: the value is null; use Unmark", ErrInvalid)
+	}
+	if err == nil {
+		err = d.mark(from, to, key, v)
+	}
+	if err != nil {
+		return fmt.Errorf("mark [%d, %d) as %q: %w", from, to, key, err)
+	}
+	return nil
+}
+
+// Unmark removes a key from the positions in [from, to).
+func (d *Doc) Unmark(from, to int, key string) error {
+	null, err := d.limits.pair(key, delta.Value{})
+	if err == nil {
+		err = d.mark(from, to, key, null)
+	}
+	if err != nil {
+		return fmt.Errorf("unmark %q on [%d, %d): %w", key, from, to, err)
+	}
+	return nil
+}
+
+func (d *Doc) mark(from, to int, key string, value delta.Value) error {
+	if err := d.checkEdit(from, to-from, ""); err != nil {
+		return err
+	}
+	draft := d.newDraft()
+	switch {
+	case d.rules.Of(key) == marks.Line:
+		d.draftLineMarks(from, to, delta.Attribute{Key: key, Value: value})
+	case from < to:
+		on := marks.Range{Before: d.charBefore(from), First: d.charAt(from), Last: d.charAt(to - 1), After: d.charAt(to)}
+		draft.Mark(d.rules.Mark(key, value, on))
+	}
+	return d.commit()
+}
+
+// draftLineMarks marks the newline of each line that a range touches. A last
+// line with no newline gets one, to carry the attribute.
+func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
+	last := max(from, to-1)
+	for at := from; at < d.Len(); at++ {
+		c := d.seq.At(at)
+		if !d.log.Text.IsNewline(c) {
+			continue
+		}
+		label, _ := d.seq.Labels(c)
+		write := attr
+		// Clearing one line type must not clear another, which shares its place.
+		if current := lineType(d.marks.Format(label)); delta.IsLineType(attr.Key) && !attr.Value.IsSet() && current.Key != "" && current.Key != attr.Key {
+			write = current
+		}
+		if d.draft.Mark(d.rules.Mark(write.Key, write.Value, marks.Range{First: c, Last: c})); at >= last {
+			return
+		}
+	}
+	on := marks.Range{Before: d.charBefore(d.Len()), After: fugue.End}
+	if attr.Value.IsSet() && !d.log.Text.IsNewline(on.Before) {
+		on.First, on.Last = d.draft.Insert(oplog.Insert, on.Before, delta.Op{Insert: "\n"})
+		_, gap := d.seq.Labels(on.Before)
+		for key, value := range d.marks.Format(gap).Diff(delta.NewAttributes(attr)).All() {
+			d.draft.Mark(d.rules.Mark(key, value, on))
+		}
+	}
+}
+
+// SetField sets a value on the document as a whole, such as its title. Of
+// concurrent values one wins. A nil value removes the field.
+func (d *Doc) SetField(key string, value any) error {
+	v, err := d.limits.pair(key, value)
+	if err == nil {
+		d.newDraft().Field(key, v)
+		err = d.commit()
+	}
+	if err != nil {
+		return fmt.Errorf("set field %q: %w", key, err)
+	}
+	return nil
+}
+
+func (d *Doc) checkEdit(at, n int, text string) error {
+	if at < 0 || n < 0 || n > d.Len()-at {
+		return fmt.Errorf("%w [0, %d]", ErrOutOfRange, d.Len())
+	}
+	if text != "" && !utf8.ValidString(text) {
+		return fmt.Errorf("%w: the text is not valid UTF-8", ErrInvalid)
+	}
+	return nil
+}
+
+func (d *Doc) charBefore(at int) fugue.Char {
+	if at == 0 {
+		return fugue.Start
+	}
+	return d.seq.At(at - 1)
+}
+
+func (d *Doc) charAt(at int) fugue.Char {
+	if at == d.Len() {
+		return fugue.End
+	}
+	return d.seq.At(at)
+}
+
+// inline returns a format without the attributes of lines.
+func (d *Doc) inline(format delta.Attributes) delta.Attributes {
+	return format.Filter(func(key string, _ delta.Value) bool { return d.rules.Of(key) != marks.Line })
+}
+
+// lineType returns the first line type that a format sets, if any.
+func lineType(format delta.Attributes) delta.Attribute {
+	for key, value := range format.All() {
+		if value.IsSet() && delta.IsLineType(key) {
+			return delta.Attribute{Key: key, Value: value}
+		}
+	}
+	return delta.Attribute{}
+}

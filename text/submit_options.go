@@ -1,0 +1,4 @@
+package text
+
+// saveSettings holds the options that only Submit reads.
+type saveSettings struct{}

@@ -1,0 +1,271 @@
+package text
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/oplog"
+	"github.com/descant-text/descant/marks"
+)
+
+// A view reads a document as it stood at a version. It is the present with the
+// later operations undone, so it costs what has changed since. It holds until
+// the document next changes.
+type view struct {
+	*state
+	past oplog.Past
+
+	undone []undone // ascending and disjoint
+	later  []int    // the marks that the version lacks
+	subset marks.Subset
+
+	formats map[fugue.Label]delta.Attributes
+	shifts  []shift // see locate
+}
+
+// undone says what to add to the delete count of the characters from first up
+// to the next undone. A character inserted later is hidden by a large count.
+type undone struct {
+	first   fugue.Char
+	deletes int
+}
+
+const notYetInserted = 1 << 30
+
+func (s *state) present() *view { return &view{state: s, past: s.log.Now()} }
+
+func (s *state) viewAt(past oplog.Past) *view {
+	v := &view{state: s, past: past}
+	for stretch := range s.log.Outside(past) {
+		for e := range s.log.Entries(stretch.From, stretch.To) {
+			switch n := fugue.Char(e.Len); {
+			case e.Kind.Inserts():
+				v.undone = append(v.undone, undone{e.Char, notYetInserted}, undone{e.Char + n, -notYetInserted})
+			case e.Kind.Deletes():
+				v.undone = append(v.undone, undone{e.Deleted(), -1}, undone{e.Deleted() + n, 1})
+			case e.Kind == oplog.Mark:
+				v.later = append(v.later, int(e.Target))
+			}
+		}
+	}
+	v.undone = accumulate(v.undone)
+	v.subset = marks.Subset{Floor: s.marks.Len(), Has: func(mark int) bool { return s.log.Has(past, s.log.Marks()[mark].Op) }}
+	if len(v.later) > 0 {
+		v.subset.Floor, v.formats = v.later[0], map[fugue.Label]delta.Attributes{}
+	}
+	return v
+}
+
+// accumulate turns steps up and down into running totals.
+func accumulate(steps []undone) []undone {
+	slices.SortFunc(steps, func(a, b undone) int { return cmp.Compare(a.first, b.first) })
+	totals, total := steps[:0], 0
+	for _, step := range steps {
+		total += step.deletes
+		if n := len(totals); n > 0 && totals[n-1].first == step.first {
+			totals = totals[:n-1]
+		}
+		totals = append(totals, undone{step.first, total})
+	}
+	return totals
+}
+
+// format returns the formatting of a character or gap.
+func (v *view) format(label fugue.Label) delta.Attributes {
+	if len(v.later) == 0 {
+		return v.marks.Format(label)
+	}
+	format, ok := v.formats[label]
+	if !ok {
+		format = v.marks.FormatIn(label, v.subset)
+		v.formats[label] = format
+	}
+	return format
+}
+
+// pieces splits a run into runs with the delete counts that they had then.
+func (v *view) pieces(r fugue.Run) iter.Seq[fugue.Run] {
+	return func(yield func(fugue.Run) bool) {
+		next := sort.Search(len(v.undone), func(i int) bool { return v.undone[i].first > r.First })
+		for ; r.Len > 0; next++ {
+			piece := r
+			if next > 0 {
+				piece.Deletes += int32(v.undone[next-1].deletes)
+			}
+			if next < len(v.undone) {
+				piece.Len = min(r.Len, int32(v.undone[next].first-r.First))
+			}
+			if !yield(piece) {
+				return
+			}
+			r.First, r.Len = piece.Last()+1, r.Len-piece.Len
+		}
+	}
+}
+
+// visible iterates over the runs that were visible, in order.
+func (v *view) visible() iter.Seq[fugue.Run] {
+	return func(yield func(fugue.Run) bool) {
+		for r := range v.seq.Runs(fugue.Start) {
+			if len(v.undone) == 0 {
+				if r.Deletes == 0 && !yield(r) {
+					return
+				}
+				continue
+			}
+			for piece := range v.pieces(r) {
+				if piece.Deletes == 0 && !yield(piece) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A changedRun is a run of the present that may have differed at some version.
+type changedRun struct {
+	fugue.Run
+	rank  uint64
+	start int // in UTF-16 units of the present
+}
+
+// changedRuns returns, in order, the runs that were deleted or inserted since
+// any of the views, and those covered by the given marks.
+func (s *state) changedRuns(changedMarks []int, views ...*view) []changedRun {
+	var runs []changedRun
+	seen := map[fugue.Char]bool{}
+	add := func(r fugue.Run) {
+		if !seen[r.First] {
+			seen[r.First], runs = true, append(runs, changedRun{Run: r, rank: s.seq.Rank(r.First)})
+		}
+	}
+	for _, v := range views {
+		for i, u := range v.undone {
+			for c := u.first; u.deletes != 0 && c < v.undone[i+1].first; {
+				r := s.seq.RunOf(c)
+				add(r)
+				c = r.Last() + 1
+			}
+		}
+	}
+	for _, mark := range changedMarks {
+		for r := range s.covered(&s.log.Marks()[mark].Mark) {
+			add(r)
+		}
+	}
+	slices.SortFunc(runs, func(a, b changedRun) int { return cmp.Compare(a.rank, b.rank) })
+	for i := range runs {
+		runs[i].start = int(s.seq.Offset(runs[i].First).Units)
+	}
+	return runs
+}
+
+// covered iterates over the runs from the one with a mark's start anchor to the
+// one with its end anchor.
+func (s *state) covered(m *marks.Mark) iter.Seq[fugue.Run] {
+	return func(yield func(fugue.Run) bool) {
+		if !s.seq.Precedes(m.Start, m.End) {
+			return
+		}
+		for r := range s.seq.Runs(m.Start.Char) {
+			if !yield(r) || r.First <= m.End.Char && m.End.Char <= r.Last() {
+				return
+			}
+		}
+	}
+}
+
+// units returns the length of a run in UTF-16 units if it is visible, or else 0.
+func (s *state) units(r fugue.Run) int {
+	if r.Deletes != 0 {
+		return 0
+	}
+	return s.seq.Units(r)
+}
+
+// A shift is a piece of a changed run, as a view sees it.
+type shift struct {
+	piece fugue.Run
+	start int // in units of the view
+	ahead int // what to add to a position after it to get the present one
+}
+
+// prepare readies the view for locate, and returns its length in units.
+func (v *view) prepare() int {
+	ahead := 0
+	v.shifts = v.shifts[:0]
+	for _, r := range v.changedRuns(nil, v) {
+		start := r.start - ahead
+		ahead += v.units(r.Run)
+		for piece := range v.pieces(r.Run) {
+			ahead -= v.units(piece)
+			v.shifts = append(v.shifts, shift{piece, start, ahead})
+			start += v.units(piece)
+		}
+	}
+	return int(v.seq.Size().Units) - ahead
+}
+
+// locate returns the visible run that covered a position in units, and where
+// that run started.
+func (v *view) locate(pos int) (r fugue.Run, start int) {
+	ahead := 0
+	if i := sort.Search(len(v.shifts), func(i int) bool { return v.shifts[i].start > pos }) - 1; i >= 0 {
+		s := &v.shifts[i]
+		if pos < s.start+v.units(s.piece) {
+			return s.piece, s.start
+		}
+		ahead = s.ahead
+	}
+	r, start = v.seq.AtUnit(pos + ahead)
+	return r, start - ahead
+}
+
+// charAt returns the character that covered a position in units, and whether
+// the position is inside it.
+func (v *view) charAt(pos int) (c fugue.Char, inside bool) {
+	r, start := v.locate(pos)
+	return v.seq.CharAtUnit(r, pos-start)
+}
+
+// between iterates over the visible runs in a range of units, whose ends must
+// not be inside a character.
+func (v *view) between(from, to int) iter.Seq[fugue.Run] {
+	return func(yield func(fugue.Run) bool) {
+		for from < to {
+			r, start := v.locate(from)
+			end := min(start+v.seq.Units(r), to)
+			first, _ := v.seq.CharAtUnit(r, from-start)
+			last, _ := v.seq.CharAtUnit(r, end-1-start)
+			if r.First, r.Len = first, int32(last-first)+1; !yield(r) {
+				return
+			}
+			from = end
+		}
+	}
+}
+
+// lastGap returns the character, deleted or not, that came just before c.
+func (v *view) lastGap(c fugue.Char) fugue.Char {
+	for r := range v.seq.RunsBefore(c) {
+		// Whoever saw a character saw those before it in its run.
+		if seen := sort.Search(int(r.Len), func(i int) bool { return !v.log.HasChar(v.past, r.First+fugue.Char(i)) }); seen > 0 {
+			return r.First + fugue.Char(seen-1)
+		}
+	}
+	return fugue.Start
+}
+
+// fieldWrites returns the winning write to each field.
+func (v *view) fieldWrites() (fields map[string]marks.Mark) {
+	for _, w := range v.log.Fields() {
+		if v.log.Has(v.past, w.Op) {
+			fields = withField(fields, w.Mark)
+		}
+	}
+	return fields
+}
