@@ -13,8 +13,10 @@ import (
 // of text: words, punctuation marks and stretches of white space.
 func Words(text string, s Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		pieces := words.FromString(text[s.From:s.To])
-		for pieces.Next() && yield(Span{s.From + pieces.Start(), s.From + pieces.End()}) {
+		for pieces := words.FromString(text[s.From:s.To]); pieces.Next(); {
+			if !yield(Span{s.From + pieces.Start(), s.From + pieces.End()}) {
+				return
+			}
 		}
 	}
 }
@@ -82,7 +84,7 @@ func (a *aligner) alignWords(from, to Span) {
 func (a *aligner) narrow(from, to Span) (Span, Span) {
 	const margin = 512
 	for from.Len() > 3*margin && to.Len() > 3*margin {
-		n := wordStart(a.old.String[from.From:from.From+margin])
+		n := wordStart(a.old.String[from.From : from.From+margin])
 		if n == 0 || a.old.Key(Span{from.From, from.From + 2*margin}) != a.new.Key(Span{to.From, to.From + 2*margin}) {
 			break
 		}

@@ -1,0 +1,100 @@
+package threeway
+
+import (
+	"slices"
+)
+
+// followMoves aligns both sides with the base, after it has repeated each
+// side's moves in the base and in the other side. What was a move is then no
+// edit at all, and the other side's edits have gone with their lines. Of two
+// moves of one line, the later has the last word.
+func (m *merger) followMoves() {
+	m.sides[Current].alignWith(m.base)
+	m.sides[Saved].alignWith(m.base)
+	for _, by := range [...]Side{Current, Saved} {
+		mover, other := &m.sides[by], &m.sides[by.other()]
+		var inBase, inOther []transfer
+		for _, t := range mover.transfers() {
+			if image, ok := other.transferLike(t); ok {
+				inBase, inOther = append(inBase, t), append(inOther, image)
+			}
+		}
+		if len(inBase) == 0 {
+			continue
+		}
+		m.base = m.base.rearranged(inBase, func(r *run) { r.movedBy[by] = true })
+		other.content = other.rearranged(inOther, func(*run) {})
+		mover.alignWith(m.base)
+		other.alignWith(m.base)
+	}
+}
+
+// A transfer takes whole lines to another place in the same text.
+type transfer struct {
+	lines span
+	to    int
+}
+
+// transfers returns the side's moves as they would be made in the base.
+func (s *side) transfers() []transfer {
+	transfers := make([]transfer, len(s.Moves))
+	for i, move := range s.Moves {
+		_, _, insertion := s.source(move.New.From)
+		transfers[i] = transfer{move.Old, insertion.Old.From}
+	}
+	return transfers
+}
+
+// transferLike returns the transfer in the side that matches one in the base.
+// There is none if the side joined the lines to their neighbours.
+func (s *side) transferLike(t transfer) (transfer, bool) {
+	lines := span{From: s.gap(t.lines.From).To, To: s.gap(t.lines.To).From}
+	lines.To = max(lines.From, lines.To)
+	to := s.gap(t.to).From
+	if !s.startsLine(to) {
+		to = s.endOfLine(to)
+	}
+	return transfer{lines, to}, s.startsLine(lines.From) && s.startsLine(lines.To)
+}
+
+// rearranged returns the content after transfers, which are in the order of
+// their destinations. It passes each run that it moves to note.
+func (c *content) rearranged(transfers []transfer, note func(*run)) *content {
+	holes := make([]span, 0, len(transfers))
+	for _, t := range transfers {
+		if t.lines.Len() > 0 {
+			holes = append(holes, t.lines)
+		}
+	}
+	slices.SortFunc(holes, func(a, b span) int { return a.From - b.From })
+
+	runs := make([]run, 0, len(c.runs)+3*len(transfers))
+	at := 0
+	copyUpTo := func(end int) {
+		for ; len(holes) > 0 && holes[0].From < end; holes = holes[1:] {
+			runs = slices.AppendSeq(runs, c.within(span{From: at, To: holes[0].From}))
+			at = holes[0].To
+		}
+		runs = slices.AppendSeq(runs, c.within(span{From: at, To: end}))
+		at = max(at, end)
+	}
+	for _, t := range transfers {
+		copyUpTo(t.to)
+		for r := range c.within(t.lines) {
+			note(&r)
+			runs = append(runs, r)
+		}
+	}
+	copyUpTo(len(c.String))
+	return contentOf(runs)
+}
+
+// wasMoved reports whether a side moved any of a span of the base.
+func (m *merger) wasMoved(s span, by Side) bool {
+	for r := range m.base.within(s) {
+		if r.movedBy[by] {
+			return true
+		}
+	}
+	return false
+}

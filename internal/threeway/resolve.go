@@ -1,0 +1,225 @@
+package threeway
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/descant-text/descant/internal/align"
+)
+
+// A verdict says what a cluster comes to.
+type verdict struct {
+	kind verdictKind
+	take [2]span // the text of each side that it concerns
+}
+
+type verdictKind uint8
+
+const (
+	takeEach  verdictKind = iota // what each side typed, if anything
+	takeOnce                     // text that both typed
+	takeLines                    // lines that each side added at one place
+	disputed
+)
+
+// resolve writes the result.
+func (m *merger) resolve(regions []region) {
+	var done place // ends where the text written so far does
+	var verdicts []verdict
+	for i, r := range regions {
+		verdicts = m.judgeRegion(verdicts[:0], r)
+		isDisputed := func(v verdict) bool { return v.kind == disputed }
+		from, to := len(r), len(r)
+		if slices.ContainsFunc(verdicts, isDisputed) {
+			// What both typed at either end is not part of the dispute.
+			for from = 0; verdicts[from].kind == takeOnce; from++ { //nolint:revive // only counts
+			}
+			for verdicts[to-1].kind == takeOnce {
+				to--
+			}
+		}
+		for j := 0; j < len(r); j++ {
+			p := r[j].place
+			if j != from {
+				m.takeUnchanged(done, p.base.From)
+				m.apply(verdicts[j], r[j])
+				done = p
+				continue
+			}
+			next := len(m.base.String)
+			if to < len(r) {
+				next = r[to].base.From
+			} else if i+1 < len(regions) {
+				next = regions[i+1][0].base.From
+			}
+			p = m.widen(r[from:to].place(), next)
+			m.takeUnchanged(done, p.base.From)
+			m.overlap(p, m.writers(r[from:to]))
+			done, j = p, to-1
+		}
+	}
+	m.takeUnchanged(done, len(m.base.String))
+}
+
+// takeUnchanged writes the base from the end of one place up to an offset.
+func (m *merger) takeUnchanged(after place, end int) {
+	n := end - after.base.To
+	from := [2]int{after.sides[Current].To, after.sides[Saved].To}
+	m.takeTwins([2]span{{From: from[Current], To: from[Current] + n}, {From: from[Saved], To: from[Saved] + n}})
+}
+
+func (m *merger) apply(v verdict, c cluster) {
+	switch v.kind {
+	case takeEach:
+		m.take(Current, v.take[Current])
+		m.take(Saved, v.take[Saved])
+	case takeOnce:
+		m.takeTwins(v.take)
+	default:
+		m.addLines(c)
+	}
+}
+
+func (m *merger) judgeRegion(verdicts []verdict, r region) []verdict {
+	var open [2]bond
+	for _, c := range r {
+		v := m.judge(c)
+		if h := c.hunks[0]; len(c.hunks) == 1 && open[h.by.other()] == tight && !align.IsBlank(m.typed(h)) {
+			v.kind = disputed
+		}
+		for _, h := range c.hunks {
+			open[h.by] = h.bond
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}
+
+func (m *merger) judge(c cluster) verdict {
+	writers := m.writers(region{c})
+	var typed [2][]hunk
+	var edits [2]bool
+	for _, h := range c.hunks {
+		if m.respaces(h) && len(c.hunks) > 1 {
+			continue // white space gives way to words
+		}
+		if edits[h.by] = true; h.New.Len() > 0 {
+			typed[h.by] = append(typed[h.by], h)
+		}
+	}
+	only := func(by Side, s span) verdict {
+		v := verdict{kind: takeEach}
+		v.take[by] = s
+		return v
+	}
+	for _, by := range [...]Side{Current, Saved} {
+		if writers[by] && len(typed[by]) == 0 && edits[by.other()] && m.wasMoved(c.base, by) {
+			return verdict{kind: disputed}
+		}
+	}
+	switch {
+	case m.sides[Current].Key(c.sides[Current]) == m.sides[Saved].Key(c.sides[Saved]):
+		return verdict{takeOnce, c.sides}
+	case !edits[Current]:
+		return only(Saved, c.sides[Saved])
+	case !edits[Saved]:
+		return only(Current, c.sides[Current])
+	case len(typed[Current])+len(typed[Saved]) == 0:
+		return verdict{kind: takeEach} // both deleted
+	case len(typed[Current]) != 1 || len(typed[Saved]) != 1:
+		return verdict{kind: disputed}
+	}
+	a, b := typed[Current][0], typed[Saved][0]
+	both := [2]span{a.New, b.New}
+	switch {
+	case a.Lines && b.Lines:
+		return verdict{kind: takeLines}
+	case m.sides[Current].Key(a.New) == m.sides[Saved].Key(b.New):
+		return verdict{takeOnce, both}
+	case a.Old == c.base && m.includes(a, b):
+		return only(Current, a.New)
+	case b.Old == c.base && m.includes(b, a):
+		return only(Saved, b.New)
+	case c.base.Len() == 0 && align.EndsSentence(m.typed(a)) && align.EndsSentence(m.typed(b)):
+		return verdict{takeEach, both} // each added a sentence
+	}
+	return verdict{kind: disputed}
+}
+
+// includes reports whether the words that inner typed are a part of outer's.
+func (m *merger) includes(outer, inner hunk) bool {
+	return strings.Contains(m.wordList(outer.by, outer.New), m.wordList(inner.by, inner.New)) && !align.IsBlank(m.typed(inner))
+}
+
+// wordList returns the words of a span, with a byte around each that no text holds.
+func (m *merger) wordList(by Side, s span) string {
+	var list strings.Builder
+	list.WriteByte(0xfe)
+	for piece := range align.Words(m.sides[by].String, s) {
+		if key := m.sides[by].Key(piece); !align.IsBlank(key) {
+			list.WriteString(key)
+			list.WriteByte(0xfe)
+		}
+	}
+	return list.String()
+}
+
+// writers reports which sides have something to lose in a region: text that
+// they typed, or lines that they moved and the other side deleted.
+func (m *merger) writers(r region) (writers [2]bool) {
+	for _, c := range r {
+		for _, h := range c.hunks {
+			writers[h.by] = writers[h.by] || h.New.Len() > 0 && !m.respaces(h)
+			writers[h.by.other()] = writers[h.by.other()] || h.Lines && m.wasMoved(h.Old, h.by.other())
+		}
+	}
+	return writers
+}
+
+// widen takes a place that is all of a line but its closing punctuation to the
+// end of the line, if both sides wrote whole sentences there. Their versions
+// then stand as two paragraphs. The next edit is at limit.
+func (m *merger) widen(p place, limit int) place {
+	const sentenceWords = 4
+	if !m.base.startsLine(p.base.From) || p.base.Len() > 0 && m.base.startsLine(p.base.To) {
+		return p
+	}
+	end := m.base.endOfLine(p.base.To)
+	if end > limit || end == p.base.To || !m.base.attributesAt(end-1).Get("table").IsNull() ||
+		strings.ContainsFunc(m.base.String[p.base.To:end-1], func(r rune) bool { return !unicode.IsPunct(r) }) {
+		return p
+	}
+	wide := p
+	wide.base.To = end
+	for by, s := range p.sides {
+		if strings.Count(m.sides[by].Slice(s), " ") < sentenceWords-1 {
+			return p
+		}
+		wide.sides[by].To += end - p.base.To
+	}
+	return wide
+}
+
+// overlap writes and reports a place in dispute.
+func (m *merger) overlap(p place, writers [2]bool) {
+	first := len(m.out.pieces)
+	switch {
+	case m.keep != Both:
+		m.take(m.keep, p.sides[m.keep])
+	case writers[Current] && writers[Saved]:
+		m.take(Current, p.sides[Current])
+		second := len(m.out.pieces)
+		m.take(Saved, p.sides[Saved])
+		m.out.setApart(first, second)
+	case writers[Current]:
+		m.take(Current, p.sides[Current])
+	default:
+		m.take(Saved, p.sides[Saved])
+	}
+	m.out.report(first, Overlap{
+		Base:    m.base.Slice(p.base),
+		Current: m.sides[Current].Slice(p.sides[Current]),
+		Saved:   m.sides[Saved].Slice(p.sides[Saved]),
+	})
+}
