@@ -45,15 +45,14 @@ func (d Delta) Diff(target Delta) (Delta, error) {
 }
 
 func (d Delta) alignable() align.Text {
-	text := align.Text{String: d.Text()}
-	at := 0
-	for _, op := range d {
-		if op.IsEmbed() {
-			text.Objects = append(text.Objects, align.Object{At: at, Kind: op.Embed.Type, Value: op.Embed.Value.json})
+	return align.NewText(func(yield func(align.Run) bool) {
+		for _, op := range d {
+			object := align.Object{Kind: op.Embed.Type, Value: op.Embed.Value.json}
+			if !yield(align.Run{Text: op.Text(), Object: object, Row: op.Attributes.Get("table").json}) {
+				return
+			}
 		}
-		at += len(op.Text())
-	}
-	return text
+	})
 }
 
 // A cutter hands out content in pieces, measured in bytes of its text.

@@ -4,9 +4,9 @@
 //
 // It works from coarse to fine:
 //
-//	equal lines     anchor the two texts                  align.go
-//	similar lines   pair up between anchors, or are moves lines.go, similar.go
-//	words           are compared within each pair         words.go
+//	equal lines     anchor the two texts                   align.go
+//	similar lines   pair up between anchors, or are moves  lines.go, pair.go, similar.go
+//	words           are compared within each pair          words.go
 //
 // so words never match by chance across unrelated paragraphs. Every step does
 // a bounded amount of work for each word. The result depends on the texts
@@ -14,23 +14,7 @@
 // longer one is returned.
 package align
 
-import (
-	"slices"
-	"strings"
-)
-
-// A Text is valid UTF-8 in which some characters stand for objects.
-type Text struct {
-	String  string
-	Objects []Object // in order
-}
-
-// An Object is something that is not text, such as an image. It matches only
-// an object of the same kind and value.
-type Object struct {
-	At          int // the offset of the character that stands for it
-	Kind, Value string
-}
+import "slices"
 
 // A Span is a half-open range of byte offsets, or of indexes in a sequence.
 type Span struct{ From, To int }
@@ -57,35 +41,19 @@ type Alignment struct {
 
 // Texts aligns two texts.
 func Texts(from, to Text) Alignment {
-	if from.String == to.String && slices.Equal(from.Objects, to.Objects) {
+	if from.String == to.String && slices.Equal(from.objects, to.objects) {
 		return Alignment{}
 	}
+	return alignLines(from, to, Span{0, len(from.String)}, Span{0, len(to.String)})
+}
+
+func alignLines(from, to Text, fromSpan, toSpan Span) Alignment {
 	vocabulary := &vocabulary{ids: map[string]word{}}
-	a := aligner{old: splitLines(from, vocabulary), new: splitLines(to, vocabulary)}
+	a := aligner{old: splitLines(from, fromSpan, vocabulary), new: splitLines(to, toSpan, vocabulary)}
 	blocks := Sequences(a.old.keys, a.new.keys)
 	slideLines(blocks, a.old.keys, a.new.keys)
 	a.alignBlocks(blocks)
 	return a.Alignment
-}
-
-// Slice returns the characters in a span.
-func (t Text) Slice(s Span) string { return t.String[s.From:s.To] }
-
-// Key returns a string that is equal for spans with equal text and objects.
-func (t Text) Key(s Span) string {
-	i, _ := slices.BinarySearchFunc(t.Objects, s.From, func(o Object, at int) int { return o.At - at })
-	if i == len(t.Objects) || t.Objects[i].At >= s.To {
-		return t.Slice(s)
-	}
-	var key strings.Builder
-	for ; i < len(t.Objects) && t.Objects[i].At < s.To; i++ {
-		object := t.Objects[i]
-		// No valid text holds the byte 0xff.
-		key.WriteString(t.String[s.From:object.At] + "\xff" + object.Kind + "\xff" + object.Value + "\xff")
-		s.From = object.At
-	}
-	key.WriteString(t.Slice(s))
-	return key.String()
 }
 
 // slideLines moves each insertion or deletion among repeated lines as late as

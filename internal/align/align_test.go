@@ -81,10 +81,8 @@ func TestMoves(t *testing.T) {
 }
 
 func TestObjectsMatchByValue(t *testing.T) {
-	cat, dog := Object{Kind: "image", Value: "cat"}, Object{Kind: "image", Value: "dog"}
-	second := dog
-	second.At = 3
-	got := Texts(Text{"\uFFFC\uFFFC\n", []Object{cat, second}}, Text{"\uFFFC\n", []Object{dog}}).Edits
+	cat, dog := Run{Text: "\uFFFC", Object: Object{"image", "cat"}}, Run{Text: "\uFFFC", Object: Object{"image", "dog"}}
+	got := Texts(NewText(slices.Values([]Run{cat, dog})), NewText(slices.Values([]Run{dog}))).Edits
 	if want := []Edit{{Old: Span{0, 3}}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

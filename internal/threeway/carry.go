@@ -7,6 +7,12 @@ import (
 	"github.com/descant-text/descant/delta"
 )
 
+// Keys that stand for what a format may lack though it has the attribute.
+const (
+	layoutKey = "layout" // alignment and indents outside tables and lists
+	rowIDKey  = "row-id" // the ids of table rows
+)
+
 // Carry returns body with the attributes and embeds of base put back that the
 // body's format cannot express, and that its author so could not have removed.
 // They go where the text that they were on has gone.
@@ -17,21 +23,25 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 			c.inBody[op.Embed.Type] = true
 		}
 	}
-	if !slices.ContainsFunc(base, func(op delta.Op) bool { return c.hidesEmbed(op) || !c.hidden(op.Attributes).IsZero() }) {
+	hidesRows := !expresses(rowIDKey) && slices.ContainsFunc(base, func(op delta.Op) bool { return op.Attributes.Get(rowKey).IsSet() })
+	if !hidesRows && !slices.ContainsFunc(base, func(op delta.Op) bool { return c.hidesEmbed(op) || !c.hidden(op.Attributes).IsZero() }) {
 		return body
 	}
-	c.setAside(newContent(base))
+	whole := newContent(base)
 	c.body.content = newContent(body)
+	c.setAside(whole)
 	c.body.alignWith(c.base)
 	if transfers := c.body.transfers(); len(transfers) > 0 {
 		c.base = c.base.rearranged(transfers, func(*run) {})
 		c.body.alignWith(c.base)
 	}
-	for r := range c.base.within(c.base.all()) {
-		c.restore(c.before[r.origin], r.at)
-		delete(c.before, r.origin)
+	if hidesRows {
+		c.body.matchRows(c.base, c.base.rowIDs())
 	}
-	c.restore(c.before[len(base.Text())], len(c.base.String))
+	for _, r := range c.base.runs {
+		c.restore(c.before[r.origin], r.at)
+	}
+	c.restore(c.before[len(whole.String)], len(c.base.String))
 	c.writeUpTo(len(c.body.String))
 	return c.out.Delta()
 }
@@ -48,9 +58,9 @@ type carrier struct {
 	out    delta.Builder
 }
 
-// An aside is hidden embeds, and the newline after them if they fill a line.
+// An aside is hidden content, and the newline after it if it fills a line.
 type aside struct {
-	embeds  []delta.Op
+	ops     []delta.Op
 	newline delta.Op
 }
 
@@ -64,18 +74,34 @@ func (c *carrier) hidden(a delta.Attributes) delta.Attributes {
 	}
 	hidden, known := c.hiddenOf[a]
 	if !known {
-		hidden = a.Filter(func(key string, _ delta.Value) bool { return !c.expresses(key) })
+		hidden = a.Filter(func(key string, _ delta.Value) bool {
+			return !c.expresses(key) || delta.IsLayout(key, a) && !c.expresses(layoutKey)
+		})
 		c.hiddenOf[a] = hidden
 	}
 	return hidden
 }
 
-// setAside takes the hidden embeds out of base.
+// setAside takes the hidden embeds out of base, and hidden front matter: unlike
+// other lines, it is left out of a format that has no place for it.
 func (c *carrier) setAside(base *content) {
 	c.before = map[int][]aside{}
 	var visible []run
 	var pending []aside
-	for at := 0; at < len(base.String); {
+	at := 0
+	for at < len(base.String) {
+		end := base.endOfLine(at)
+		format := base.attributesAt(end - 1)
+		if !c.hidden(format).Get("front-matter").IsSet() || strings.HasPrefix(c.body.String, base.String[:end]) {
+			break
+		}
+		a := aside{newline: delta.Op{Insert: "\n", Attributes: format}}
+		for r := range base.within(span{From: at, To: end - 1}) {
+			a.ops = append(a.ops, r.op)
+		}
+		pending, at = append(pending, a), end
+	}
+	for at < len(base.String) {
 		r := base.first(span{From: at, To: len(base.String)})
 		if !c.hidesEmbed(r.op) {
 			if pending != nil {
@@ -91,7 +117,7 @@ func (c *carrier) setAside(base *content) {
 			if !c.hidesEmbed(r.op) {
 				break
 			}
-			a.embeds = append(a.embeds, r.op)
+			a.ops = append(a.ops, r.op)
 			at += r.size()
 		}
 		if fillsLine && strings.HasPrefix(base.String[at:], "\n") {
@@ -117,7 +143,7 @@ func (c *carrier) restore(asides []aside, inBase int) {
 			a.newline = delta.Op{Insert: "\n"}
 		}
 		c.writeUpTo(at)
-		for _, op := range a.embeds {
+		for _, op := range a.ops {
 			c.out.Add(op)
 		}
 		if a.newline.IsInsert() && at < gap.To && c.body.String[at] == '\n' {
@@ -143,6 +169,9 @@ func (c *carrier) writeUpTo(end int) {
 		}
 		op := r.clip(span{From: c.at, To: c.at + n}).op
 		if hidden := c.hidden(was); !hidden.IsZero() {
+			// An indent that was layout must not become the depth of a new list item.
+			line := applyChange(hidden, op.Attributes)
+			hidden = hidden.Filter(func(key string, _ delta.Value) bool { return delta.IsLayout(key, was) == delta.IsLayout(key, line) })
 			op.Attributes = applyChange(hidden, op.Attributes)
 		}
 		c.out.Add(op)

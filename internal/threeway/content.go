@@ -40,22 +40,23 @@ func newContent(d delta.Delta) *content {
 
 // contentOf lays runs end to end.
 func contentOf(runs []run) *content {
-	c := &content{runs: runs}
-	size := 0
+	at := 0
 	for i := range runs {
-		r := &runs[i]
-		if r.at = size; r.op.IsEmbed() {
-			c.Objects = append(c.Objects, align.Object{At: size, Kind: r.op.Embed.Type, Value: r.op.Embed.Value.String()})
+		runs[i].at = at
+		at += runs[i].size()
+	}
+	return &content{runs: runs, Text: align.NewText(func(yield func(align.Run) bool) {
+		for i := range runs {
+			op := &runs[i].op
+			r := align.Run{Text: op.Text(), Object: align.Object{Kind: op.Embed.Type, Value: op.Embed.Value.String()}}
+			if row := op.Attributes.Get(rowKey); row.IsSet() {
+				r.Row = row.String()
+			}
+			if !yield(r) {
+				return
+			}
 		}
-		size += len(r.op.Text())
-	}
-	var text strings.Builder
-	text.Grow(size)
-	for i := range runs {
-		text.WriteString(runs[i].op.Text())
-	}
-	c.String = text.String()
-	return c
+	})}
 }
 
 func (c *content) all() span { return span{To: len(c.String)} }
@@ -117,7 +118,7 @@ func (c *content) blocks(lines span) []span {
 	for at := lines.From; at < lines.To; {
 		end := c.endOfLine(at)
 		group := c.attributesAt(end - 1).Filter(func(key string, _ delta.Value) bool {
-			return key == "table" || key == "code-block"
+			return key == rowKey || key == "code-block"
 		})
 		if !group.IsZero() && group == previous {
 			blocks[len(blocks)-1].To = end

@@ -64,8 +64,12 @@ func sameKind(text string) int {
 	}
 }
 
+// inline returns the attributes that can spread from a character to new text:
+// not those of a line, nor those that turn a space into a line break.
 func inline(a delta.Attributes) delta.Attributes {
-	return a.Filter(func(key string, _ delta.Value) bool { return !delta.IsLineKey(key) })
+	return a.Filter(func(key string, _ delta.Value) bool {
+		return !delta.IsLineKey(key) && key != "soft-break" && key != "hard-break"
+	})
 }
 
 func common(a, b delta.Attributes) delta.Attributes {

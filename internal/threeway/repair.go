@@ -15,7 +15,7 @@ import (
 //
 // changes take each side to merged, by the identity of their characters. Where
 // merged has two copies of something that both sides typed, it keeps the one
-// that comes first by precedes, which compares positions in code points.
+// that comes first by precedes, which compares positions in UTF-16 units.
 func (r *Result) Repair(merged delta.Delta, changes [2]delta.Delta, precedes func(a, b int) bool) delta.Delta {
 	c := newContent(merged)
 	var kept [2]side
@@ -50,7 +50,7 @@ func (r *Result) Repair(merged delta.Delta, changes [2]delta.Delta, precedes fun
 // locate cuts the result into parts, and links each to the offset in the
 // CRDT's merge where its characters are, if they survive there.
 func (r *Result) locate(kept [2]side, precedes func(a, b int) bool) (parts []delta.Op, links []align.Link) {
-	points := pointCounter{text: kept[Current].String}
+	units := unitCounter{text: kept[Current].String, counts: []int{0}}
 	for _, p := range r.pieces {
 		for done, size := 0, len(p.op.Text()); done < size; {
 			n, at := size-done, [2]int{nowhere, nowhere}
@@ -67,7 +67,7 @@ func (r *Result) locate(kept [2]side, precedes func(a, b int) bool) (parts []del
 			case p.from[Saved] == nowhere:
 				link.Weight *= currentWeight
 			case at[Current] == nowhere,
-				at[Saved] != nowhere && at[Saved] != at[Current] && precedes(points.at(at[Saved]), points.at(at[Current])):
+				at[Saved] != nowhere && at[Saved] != at[Current] && precedes(units.at(at[Saved]), units.at(at[Current])):
 				link.Old = at[Saved]
 			}
 			if link.Old != nowhere {
@@ -120,27 +120,16 @@ func editsOf(change delta.Delta, text string) []align.Edit {
 	return edits
 }
 
-// A pointCounter turns byte offsets into code points, in any order.
-type pointCounter struct {
+// A unitCounter turns byte offsets into UTF-16 units, in any order.
+type unitCounter struct {
 	text   string
-	counts []int // the code points before every stride bytes
+	counts []int // the units before every stride bytes, as far as was asked
 }
 
-func (p *pointCounter) at(offset int) int {
+func (u *unitCounter) at(offset int) int {
 	const stride = 256
-	count := func(s string) (n int) {
-		for i := range len(s) {
-			if utf8.RuneStart(s[i]) {
-				n++
-			}
-		}
-		return n
+	for i := len(u.counts); i <= offset/stride; i++ {
+		u.counts = append(u.counts, u.counts[i-1]+delta.Units(u.text[(i-1)*stride:i*stride]))
 	}
-	if p.counts == nil {
-		p.counts = []int{0}
-	}
-	for i := len(p.counts); i <= offset/stride; i++ {
-		p.counts = append(p.counts, p.counts[i-1]+count(p.text[(i-1)*stride:i*stride]))
-	}
-	return p.counts[offset/stride] + count(p.text[offset/stride*stride:offset])
+	return u.counts[offset/stride] + delta.Units(u.text[offset/stride*stride:offset])
 }

@@ -186,7 +186,7 @@ func (m *merger) widen(p place, limit int) place {
 		return p
 	}
 	end := m.base.endOfLine(p.base.To)
-	if end > limit || end == p.base.To || !m.base.attributesAt(end-1).Get("table").IsNull() ||
+	if end > limit || end == p.base.To || !m.base.attributesAt(end-1).Get(rowKey).IsNull() ||
 		strings.ContainsFunc(m.base.String[p.base.To:end-1], func(r rune) bool { return !unicode.IsPunct(r) }) {
 		return p
 	}

@@ -65,6 +65,7 @@ func Merge(base, current, saved delta.Delta, keep Side) *Result {
 	texts := [2]string{m.sides[Current].String, m.sides[Saved].String}
 	endsInNewline := m.endLines()
 	m.followMoves()
+	m.matchRows()
 	m.resolve(m.regions())
 	result := m.out.finish(endsInNewline)
 	result.texts = texts
