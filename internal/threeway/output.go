@@ -86,16 +86,25 @@ func (o *output) finish(endsInNewline bool) *Result {
 
 // endText adds or removes the final newline.
 func (o *output) endText(endsInNewline bool) {
-	last := len(o.pieces) - 1
-	has := last >= 0 && strings.HasSuffix(o.pieces[last].op.Insert, "\n")
-	switch {
-	case endsInNewline && !has:
+	if !endsInNewline {
+		o.trimSuffix("\n")
+	} else if !o.hasSuffix("\n") {
 		o.pieces = append(o.pieces, piece{op: delta.Op{Insert: "\n"}, from: [2]int{nowhere, nowhere}})
-	case has && !endsInNewline:
-		op := &o.pieces[last].op
-		if op.Insert = strings.TrimSuffix(op.Insert, "\n"); op.Insert == "" {
-			o.pieces = o.pieces[:last]
-		}
+	}
+}
+
+func (o *output) hasSuffix(char string) bool {
+	return len(o.pieces) > 0 && strings.HasSuffix(o.pieces[len(o.pieces)-1].op.Insert, char)
+}
+
+func (o *output) trimSuffix(char string) {
+	if !o.hasSuffix(char) {
+		return
+	}
+	last := len(o.pieces) - 1
+	op := &o.pieces[last].op
+	if op.Insert = strings.TrimSuffix(op.Insert, char); op.Insert == "" {
+		o.pieces = o.pieces[:last]
 	}
 }
 

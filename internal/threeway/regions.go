@@ -32,6 +32,7 @@ const (
 type cluster struct {
 	hunks []hunk
 	place
+	isEcho bool // it inserts words that the other side typed right beside it
 }
 
 // A place is a stretch of the base, and what each side has for it.
@@ -53,6 +54,7 @@ func (m *merger) regions() []region {
 	hunks := append(m.hunks(Current), m.hunks(Saved)...)
 	slices.SortStableFunc(hunks, func(a, b hunk) int { return cmp.Or(a.Old.From-b.Old.From, a.rank()-b.rank()) })
 	clusters := clustersOf(hunks)
+	m.findEchoes(clusters)
 	var regions []region
 	var open [2]bond
 	first := 0
@@ -116,6 +118,22 @@ func meet(a, b hunk) bool {
 	return insertAlike || entersDeletedLine
 }
 
+// findEchoes finds words that both sides added, where for one side they are the
+// start or end of a longer edit and so not quite at the same place.
+func (m *merger) findEchoes(clusters []cluster) {
+	for i := 1; i < len(clusters); i++ {
+		first, second := &clusters[i-1], &clusters[i]
+		a, b := first.hunks[0], second.hunks[0]
+		if len(first.hunks)+len(second.hunks) > 2 || first.isEcho || a.by == b.by || a.Lines || b.Lines ||
+			strings.Trim(m.base.String[a.Old.To:b.Old.From], " ") != "" || align.IsBlank(m.typed(a)) || align.IsBlank(m.typed(b)) {
+			continue
+		}
+		wordsOfA, wordsOfB := m.wordList(a.by, a.New), m.wordList(b.by, b.New)
+		second.isEcho = b.Old.Len() == 0 && strings.HasSuffix(wordsOfA, wordsOfB)
+		first.isEcho = a.Old.Len() == 0 && strings.HasPrefix(wordsOfB, wordsOfA) && !second.isEcho
+	}
+}
+
 func (m *merger) hunks(by Side) []hunk {
 	edits := m.sides[by].Edits
 	hunks := make([]hunk, 0, len(edits))
@@ -133,24 +151,47 @@ func (m *merger) hunks(by Side) []hunk {
 // appendLineHunks splits an edit of whole lines. The new blocks stand in for as
 // many of the old, and are bound to those.
 func (m *merger) appendLineHunks(hunks []hunk, e align.Edit, by Side) []hunk {
+	first, at := len(hunks), m.insertionPoint(e, by)
 	deleted := m.base.blocks(e.Old)
-	replaced := min(len(deleted), len(m.sides[by].blocks(e.New)))
-	first := len(hunks)
-	if e.New.Len() > 0 {
-		h := hunk{Edit: e, by: by}
-		h.Old.To = h.Old.From
-		if replaced > 0 {
-			h.replaces = span{From: e.Old.From, To: deleted[replaced-1].To}
-		}
-		hunks = append(hunks, h)
-	}
 	for _, block := range deleted {
-		hunks = append(hunks, hunk{Edit: align.Edit{Old: block, New: span{From: e.New.To, To: e.New.To}, Lines: true}, by: by})
+		hunks = append(hunks, hunk{Edit: align.Edit{Old: block, Lines: true}, by: by})
 	}
-	for i := range replaced {
+	if e.New.Len() == 0 {
+		return hunks
+	}
+	insertion := hunk{Edit: align.Edit{Old: span{From: at, To: at}, New: e.New, Lines: true}, by: by}
+	replaced := min(len(deleted), len(m.sides[by].blocks(e.New)))
+	if replaced > 0 {
+		insertion.replaces = span{From: e.Old.From, To: deleted[replaced-1].To}
+	}
+	ahead, _ := slices.BinarySearchFunc(deleted, at, func(block span, at int) int { return block.From - at })
+	hunks = slices.Insert(hunks, first+ahead, insertion)
+	for i := range max(replaced, ahead) {
 		hunks[first+i].bond = loose
 	}
 	return hunks
+}
+
+// insertionPoint chooses where among the lines that e deletes its new ones go:
+// first, unless the other side inserted much the same lines further on.
+func (m *merger) insertionPoint(e align.Edit, by Side) int {
+	other := &m.sides[by.other()]
+	var longest align.Edit
+	for _, o := range other.Edits[other.editAfter(e.Old.From):] {
+		if o.Old.From > e.Old.To {
+			break
+		}
+		if o.Lines && o.Old.From > e.Old.From && o.New.Len() > longest.New.Len() && (o.Old.Len() == 0 || o.Old.From < e.Old.To) {
+			longest = o
+		}
+	}
+	var added [2]span
+	if added[by], added[by.other()] = e.New, longest.New; e.New.Len() > 0 && longest.New.Len() > 0 {
+		if unshared := m.unsharedBlocks(added); len(unshared) != 1 || unshared[0] != added {
+			return longest.Old.From
+		}
+	}
+	return e.Old.From
 }
 
 // bondWords binds the hunks in a line that are larger than what lies between

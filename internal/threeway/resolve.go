@@ -19,69 +19,82 @@ type verdictKind uint8
 const (
 	takeEach  verdictKind = iota // what each side typed, if anything
 	takeOnce                     // text that both typed
+	takeNone                     // both deleted
 	takeLines                    // lines that each side added at one place
 	disputed
 )
 
 // resolve writes the result.
 func (m *merger) resolve(regions []region) {
-	var done place // ends where the text written so far does
-	var verdicts []verdict
 	for i, r := range regions {
-		verdicts = m.judgeRegion(verdicts[:0], r)
-		isDisputed := func(v verdict) bool { return v.kind == disputed }
-		from, to := len(r), len(r)
-		if slices.ContainsFunc(verdicts, isDisputed) {
-			// What both typed at either end is not part of the dispute.
-			for from = 0; verdicts[from].kind == takeOnce; from++ { //nolint:revive // only counts
-			}
-			for verdicts[to-1].kind == takeOnce {
-				to--
-			}
+		verdicts := m.judgeRegion(r)
+		if !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.kind == disputed }) {
+			m.settle(r, verdicts)
+			continue
 		}
-		for j := 0; j < len(r); j++ {
-			p := r[j].place
-			if j != from {
-				m.takeUnchanged(done, p.base.From)
-				m.apply(verdicts[j], r[j])
-				done = p
-				continue
-			}
-			next := len(m.base.String)
-			if to < len(r) {
-				next = r[to].base.From
-			} else if i+1 < len(regions) {
-				next = regions[i+1][0].base.From
-			}
-			p = m.widen(r[from:to].place(), next)
-			m.takeUnchanged(done, p.base.From)
-			m.overlap(p, m.writers(r[from:to]))
-			done, j = p, to-1
+		// What both typed at either end is no part of the dispute.
+		from, to := 0, len(r)
+		for verdicts[from].kind == takeOnce {
+			from++
+		}
+		for verdicts[to-1].kind == takeOnce {
+			to--
+		}
+		next := len(m.base.String)
+		if to < len(r) {
+			next = r[to].base.From
+		} else if i+1 < len(regions) {
+			next = regions[i+1][0].base.From
+		}
+		m.settle(r[:from], verdicts[:from])
+		p := m.widen(r[from:to].place(), next)
+		m.advanceTo(p)
+		m.overlap(p, m.writers(r[from:to]))
+		m.settle(r[to:], verdicts[to:])
+	}
+	m.advanceTo(place{base: span{From: len(m.base.String)}})
+}
+
+// advanceTo writes what neither side changed between the last place and p.
+func (m *merger) advanceTo(p place) {
+	var unchanged [2]span
+	for by, s := range m.last.sides {
+		unchanged[by] = span{From: s.To, To: s.To + p.base.From - m.last.base.To}
+	}
+	m.takeTwins(unchanged)
+	m.last = p
+}
+
+func (m *merger) settle(clusters region, verdicts []verdict) {
+	for i, c := range clusters {
+		m.advanceTo(c.place)
+		switch v := verdicts[i]; v.kind {
+		case takeEach:
+			m.take(Current, v.take[Current])
+			m.take(Saved, v.take[Saved])
+		case takeOnce:
+			m.takeTwins(v.take)
+		case takeLines:
+			m.addLines(c)
+		default:
+			m.closeGap(c)
 		}
 	}
-	m.takeUnchanged(done, len(m.base.String))
 }
 
-// takeUnchanged writes the base from the end of one place up to an offset.
-func (m *merger) takeUnchanged(after place, end int) {
-	n := end - after.base.To
-	from := [2]int{after.sides[Current].To, after.sides[Saved].To}
-	m.takeTwins([2]span{{From: from[Current], To: from[Current] + n}, {From: from[Saved], To: from[Saved] + n}})
-}
-
-func (m *merger) apply(v verdict, c cluster) {
-	switch v.kind {
-	case takeEach:
-		m.take(Current, v.take[Current])
-		m.take(Saved, v.take[Saved])
-	case takeOnce:
-		m.takeTwins(v.take)
-	default:
-		m.addLines(c)
+// closeGap drops the space left over where one side deleted words with the
+// space after them, and the other the next words with the space before.
+func (m *merger) closeGap(c cluster) {
+	for _, h := range c.hunks {
+		if text := m.base.Slice(h.Old); h.Old.To == c.base.To && strings.HasPrefix(text, " ") && !strings.HasSuffix(text, " ") {
+			m.out.trimSuffix(" ")
+			return
+		}
 	}
 }
 
-func (m *merger) judgeRegion(verdicts []verdict, r region) []verdict {
+func (m *merger) judgeRegion(r region) []verdict {
+	verdicts := make([]verdict, 0, len(r))
 	var open [2]bond
 	for _, c := range r {
 		v := m.judge(c)
@@ -97,6 +110,9 @@ func (m *merger) judgeRegion(verdicts []verdict, r region) []verdict {
 }
 
 func (m *merger) judge(c cluster) verdict {
+	if c.isEcho {
+		return verdict{kind: takeEach}
+	}
 	writers := m.writers(region{c})
 	var typed [2][]hunk
 	var edits [2]bool
@@ -126,7 +142,7 @@ func (m *merger) judge(c cluster) verdict {
 	case !edits[Saved]:
 		return only(Current, c.sides[Current])
 	case len(typed[Current])+len(typed[Saved]) == 0:
-		return verdict{kind: takeEach} // both deleted
+		return verdict{kind: takeNone}
 	case len(typed[Current]) != 1 || len(typed[Saved]) != 1:
 		return verdict{kind: disputed}
 	}

@@ -76,6 +76,7 @@ type merger struct {
 	base  *content
 	sides [2]side
 	keep  Side
+	last  place // the last that was written
 	out   output
 }
 
