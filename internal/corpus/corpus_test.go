@@ -45,3 +45,18 @@ func TestRecordsAreWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestTurnsDeliverEachUpdateOnce(t *testing.T) {
+	trace := Trace{Agents: 3, Txns: []Txn{
+		{Agent: 0},
+		{Agent: 1, Parents: []int{0}},
+		{Agent: 0, Parents: []int{0}},
+		{Agent: 2, Parents: []int{2, 1}},
+		{Agent: 0, Parents: []int{3}},
+	}}
+	want := [][]int{nil, {0}, nil, {0, 1, 2}, {1, 3}, nil, {2, 3, 4}, {4}}
+	got := trace.Turns()
+	if !slices.EqualFunc(got, want, func(turn Turn, receive []int) bool { return slices.Equal(turn.Receive, receive) }) {
+		t.Errorf("got turns %v, want them to receive %v", got, want)
+	}
+}
