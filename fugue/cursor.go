@@ -41,7 +41,7 @@ func (t *tree) advance() bool {
 	return true
 }
 
-func (r *Run) points() int32 {
+func (r Run) points() int32 {
 	if r.Deletes > 0 {
 		return 0
 	}
@@ -107,7 +107,7 @@ func (t *tree) seekUnit(pos int32) int32 {
 	}
 	t.cursor = cursor{t.leaves[id], 0, before.Points}
 	for {
-		end := before.plus(t.measure(t.run()))
+		end := before.plus(t.measure(*t.run()))
 		if pos < end.Units {
 			return before.Units
 		}
@@ -121,7 +121,7 @@ func (t *tree) seekUnit(pos int32) int32 {
 func (t *tree) offsetOfCursor() Size {
 	var offset Size
 	for i := range t.slot {
-		offset = offset.plus(t.measure(&t.leaf.runs[i]))
+		offset = offset.plus(t.measure(t.leaf.runs[i]))
 	}
 	for n := &t.leaf.node; n.parent != none; {
 		parent := t.branches[n.parent]

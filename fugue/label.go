@@ -22,8 +22,8 @@ func (s *Sequence) Precedes(a, b Edge) bool {
 	return s.Rank(a.Char) < s.Rank(b.Char)
 }
 
-// Labels returns the label of c, and that of the gap after it.
-func (s *Sequence) Labels(c Char) (char, gap Label) {
+// LabelsOf returns the label of c, and that of the gap after it.
+func (s *Sequence) LabelsOf(c Char) (char, gap Label) {
 	s.seek(c)
 	r := s.run()
 	if c == r.Last() {

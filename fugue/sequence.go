@@ -36,32 +36,29 @@ const (
 // A Label is a caller's note on a character or a gap. Everything starts as 0.
 type Label int32
 
-// A Run is a stretch of adjacent characters with consecutive numbers, alike in
-// every other respect.
+// A Run is a stretch of adjacent characters with consecutive numbers, each
+// inserted right after the one before, and alike in every other respect.
+//
+// The compiler keeps a struct in registers only if it has at most four fields.
 type Run struct {
 	First   Char
 	Len     int32
 	Deletes int32 // how many operations have deleted it; 0 if it is visible
-	Label   Label // of the characters, and of the gaps between them
-	Gap     Label // of the gap after the last character
+	Labels
+}
 
-	// chained is set if First was inserted right after First-1, as every later
-	// character of the run was after its predecessor.
-	chained bool
+// Labels are the labels of a run.
+type Labels struct {
+	Label Label // of its characters, and of the gaps between them
+	Gap   Label // of the gap after its last character
 }
 
 // Last returns the run's last character.
 func (r Run) Last() Char { return r.First + Char(r.Len) - 1 }
 
-func (r *Run) end() Char { return r.First + Char(r.Len) }
+func (r Run) end() Char { return r.First + Char(r.Len) }
 
-func (r *Run) holds(c Char) bool { return uint32(c-r.First) < uint32(r.Len) }
-
-// joins reports whether next can become part of r.
-func (r *Run) joins(next *Run) bool {
-	return r.end() == next.First && next.chained && r.Deletes == next.Deletes &&
-		r.Label == next.Label && r.Gap == r.Label && r.Len+next.Len <= maxRun
-}
+func (r Run) holds(c Char) bool { return uint32(c-r.First) < uint32(r.Len) }
 
 // A Size measures visible text in code points and in UTF-16 units.
 type Size struct{ Points, Units int32 }
@@ -127,7 +124,7 @@ func (s *Sequence) Offset(c Char) Size {
 	offset := s.offsetOfCursor()
 	if r := *s.run(); r.Deletes == 0 {
 		r.Len = int32(c - r.First)
-		offset = offset.plus(s.measure(&r))
+		offset = offset.plus(s.measure(r))
 	}
 	return offset
 }
@@ -195,7 +192,10 @@ func (s *Sequence) insertAfter(spot, left Char, n int) {
 	s.seek(spot)
 	s.cutAfter(spot)
 	gap := s.run().Gap
-	s.place(Run{First: s.count, Len: int32(n), Label: gap, Gap: gap, chained: left == s.count-1})
+	if spot != left {
+		s.setApart(s.count)
+	}
+	s.place(Run{First: s.count, Len: int32(n), Labels: Labels{gap, gap}})
 	s.count += Char(n)
 }
 
@@ -218,6 +218,7 @@ func (s *Sequence) Extend() {
 func (s *Sequence) Append(first Char, n int) {
 	last := s.lastLeaf()
 	s.moveTo(last, last.n-1)
+	s.setApart(first)
 	for end := first + Char(n); first < end; first += maxRun {
 		s.place(Run{First: first, Len: min(int32(end-first), maxRun)})
 		// Unlike new characters, these may be the oldest in their part of the tree.
@@ -234,14 +235,14 @@ func (s *Sequence) place(fresh Run) {
 	for fresh.Len > 0 {
 		part := fresh
 		part.Len = min(fresh.Len, maxRun)
-		if r := s.run(); r.joins(&part) {
+		if r := s.run(); s.joins(*r, part) {
 			r.Len += part.Len
 		} else {
 			s.insertRun(part)
 		}
-		s.indexRun(&part, s.leaf)
+		s.indexRun(part, s.leaf)
 		s.resize(Size{part.Len, part.Len})
-		fresh.First, fresh.Len, fresh.chained = part.end(), fresh.Len-part.Len, true
+		fresh.First, fresh.Len = part.end(), fresh.Len-part.Len
 	}
 }
 
@@ -252,9 +253,9 @@ func (s *Sequence) Delete(first Char, n int) {
 		r := s.run()
 		part := *r
 		part.First, part.Len = first, int32(min(end, r.end())-first)
-		lost := s.measure(&part)
+		lost := s.measure(part)
 		part.Deletes++
-		if !s.growTombstone(&part) {
+		if !s.growTombstone(part) {
 			s.cutBefore(part.First)
 			s.cutAfter(part.Last())
 			s.run().Deletes++
@@ -267,14 +268,14 @@ func (s *Sequence) Delete(first Char, n int) {
 
 // growTombstone hands one end of the cursor's run to the tombstone beside it,
 // so that a held Backspace or Delete key adds no runs.
-func (s *Sequence) growTombstone(part *Run) bool {
+func (s *Sequence) growTombstone(part Run) bool {
 	r := s.run()
 	switch {
 	case part.Len == r.Len:
 		return false
 	case part.end() == r.end() && s.slot+1 < s.leaf.n:
 		next := &s.leaf.runs[s.slot+1]
-		if !part.joins(next) {
+		if !s.joins(part, *next) {
 			return false
 		}
 		next.First, next.Len = part.First, next.Len+part.Len
@@ -282,7 +283,7 @@ func (s *Sequence) growTombstone(part *Run) bool {
 		return true
 	case part.First == r.First && s.slot > 0:
 		prev := &s.leaf.runs[s.slot-1]
-		if !prev.joins(part) {
+		if !s.joins(*prev, part) {
 			return false
 		}
 		prev.Len += part.Len

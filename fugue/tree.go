@@ -20,6 +20,9 @@ type tree struct {
 
 	index []*[pageSize]int32 // the leaf of each character
 	wide  []Char             // the characters of two UTF-16 units, ascending
+	// apart has a bit for each character that may follow its predecessor by
+	// number without having been inserted after it.
+	apart []uint64
 
 	cursor
 	// pending is a change in the size of the cursor's leaf that its ancestors
@@ -60,7 +63,7 @@ func (t *tree) init(leafLimit, branchLimit int, first Run) {
 	t.leaf = &leaf{node: node{n: 1}, prev: none, next: none}
 	t.leaf.runs[0] = first
 	t.leaves = append(t.leaves, t.leaf)
-	t.indexRun(&first, t.leaf)
+	t.indexRun(first, t.leaf)
 }
 
 func (t *tree) newBranch() *branch {
@@ -93,18 +96,42 @@ func (t *tree) lastLeaf() *leaf {
 }
 
 // indexRun records that l holds the characters of r.
-func (t *tree) indexRun(r *Run, l *leaf) {
+func (t *tree) indexRun(r Run, l *leaf) {
 	for len(t.index) <= int(r.Last()/pageSize) {
 		t.index = append(t.index, new([pageSize]int32))
 	}
 	for c, end := r.First, r.end(); c < end; {
-		entries := t.index[c/pageSize][c%pageSize:]
+		entries := t.index[uint32(c)/pageSize][uint32(c)%pageSize:]
 		entries = entries[:min(len(entries), int(end-c))]
-		for i, id := 0, l.id; i < len(entries); i++ {
-			entries[i] = id
-		}
+		fill(entries, l.id)
 		c += Char(len(entries))
 	}
+}
+
+func fill(entries []int32, id int32) {
+	if len(entries) < 4 {
+		entries[0], entries[len(entries)/2], entries[len(entries)-1] = id, id, id
+		return
+	}
+	four := [4]int32{id, id, id, id}
+	for i := 0; i+4 < len(entries); i += 4 {
+		*(*[4]int32)(entries[i:]) = four
+	}
+	*(*[4]int32)(entries[len(entries)-4:]) = four
+}
+
+func (t *tree) setApart(c Char) {
+	for len(t.apart) <= int(c/64) {
+		t.apart = append(t.apart, 0)
+	}
+	t.apart[c/64] |= 1 << (c % 64)
+}
+
+// joins reports whether next, which follows r, can become part of it.
+func (t *tree) joins(r, next Run) bool {
+	word := int(uint32(next.First) / 64)
+	return r.end() == next.First && r.Deletes == next.Deletes && r.Label == next.Label && r.Gap == r.Label &&
+		r.Len+next.Len <= maxRun && (word >= len(t.apart) || t.apart[word]>>(uint32(next.First)%64)&1 == 0)
 }
 
 // find returns the place of the run that holds c.
@@ -181,7 +208,7 @@ func (t *tree) cutAfter(c Char) {
 	t.openSlot(t.slot)
 	head, tail := t.run(), &t.leaf.runs[t.slot+1]
 	head.Len, head.Gap = int32(c+1-head.First), head.Label
-	tail.First, tail.Len, tail.chained = c+1, tail.Len-head.Len, true
+	tail.First, tail.Len = c+1, tail.Len-head.Len
 }
 
 // cutBefore makes c, which the cursor's run holds, the first of that run.
@@ -199,10 +226,10 @@ func (t *tree) joinNeighbours() {
 		runs[slot].Len, runs[slot].Gap = runs[slot].Len+runs[slot+1].Len, runs[slot+1].Gap
 		t.closeSlot(slot + 1)
 	}
-	if t.slot+1 < t.leaf.n && runs[t.slot].joins(&runs[t.slot+1]) {
+	if t.slot+1 < t.leaf.n && t.joins(runs[t.slot], runs[t.slot+1]) {
 		absorb(t.slot)
 	}
-	if t.slot > 0 && runs[t.slot-1].joins(&runs[t.slot]) {
+	if t.slot > 0 && t.joins(runs[t.slot-1], runs[t.slot]) {
 		t.slot--
 		absorb(t.slot)
 	}
@@ -229,7 +256,7 @@ func (t *tree) splitLeaf() {
 	right.n = copy(right.runs[:], left.runs[keep:left.n])
 	left.n = keep
 	for i := range right.n {
-		t.indexRun(&right.runs[i], right)
+		t.indexRun(right.runs[i], right)
 	}
 	if t.slot >= keep {
 		t.leaf, t.slot = right, t.slot-keep
@@ -240,7 +267,7 @@ func (t *tree) splitLeaf() {
 func (t *tree) summarize(l *leaf) child {
 	sum := child{id: l.id, oldest: End}
 	for i := range l.n {
-		sum.size = sum.size.plus(t.measure(&l.runs[i]))
+		sum.size = sum.size.plus(t.measure(l.runs[i]))
 		sum.oldest = min(sum.oldest, l.runs[i].First)
 	}
 	return sum

@@ -13,13 +13,13 @@ func (s *Sequence) Widen(c Char) {
 }
 
 // Units returns the length in UTF-16 units of the characters of r, visible or not.
-func (s *Sequence) Units(r Run) int { return int(r.Len) + len(s.wideIn(&r)) }
+func (s *Sequence) Units(r Run) int { return int(r.Len) + len(s.wideIn(r)) }
 
 // CharAtUnit returns the character that covers a unit of r, and whether that
 // unit is the second of its two.
 func (s *Sequence) CharAtUnit(r Run, unit int) (c Char, inside bool) {
 	c = r.First + Char(unit)
-	for _, wide := range s.wideIn(&r) {
+	for _, wide := range s.wideIn(r) {
 		if wide >= c {
 			break
 		}
@@ -30,19 +30,20 @@ func (s *Sequence) CharAtUnit(r Run, unit int) (c Char, inside bool) {
 	return c, false
 }
 
-func (t *tree) wideIn(r *Run) []Char {
+func (t *tree) wideIn(r Run) []Char {
 	from, _ := slices.BinarySearch(t.wide, r.First)
 	n, _ := slices.BinarySearch(t.wide[from:], r.end())
 	return t.wide[from : from+n]
 }
 
 // measure returns the visible size of r.
-func (t *tree) measure(r *Run) Size {
-	switch {
-	case r.Deletes > 0:
+func (t *tree) measure(r Run) Size {
+	if r.Deletes > 0 {
 		return Size{}
-	case len(t.wide) == 0:
-		return Size{r.Len, r.Len}
 	}
-	return Size{r.Len, r.Len + int32(len(t.wideIn(r)))}
+	units := r.Len
+	if t.wide != nil {
+		units += int32(len(t.wideIn(r)))
+	}
+	return Size{r.Len, units}
 }

@@ -77,8 +77,8 @@ type compactor struct {
 	snapshot *oplog.Snapshot
 	text     strings.Builder
 
-	named      view // its pieces have a count above 0 where a held operation names them
-	straggling view // likewise, where a straggler inserted them
+	named      tally // above 0 where a held operation names the character
+	straggling tally // above 0 where a straggler inserted it
 
 	dead     []fugue.Run // the stretch being passed
 	lastKept fugue.Char
@@ -94,22 +94,22 @@ type droppedRun struct {
 
 // survey finds the characters that held operations name or stragglers insert.
 func (c *compactor) survey(stragglers, held []oplog.Stretch) {
-	count := func(v *view, first fugue.Char, n int32) {
+	name := func(first fugue.Char, n int32) {
 		if first != fugue.End {
-			v.undone = append(v.undone, undone{first, 1}, undone{first + fugue.Char(n), -1})
+			c.named = c.named.add(first, n, 1)
 		}
 	}
 	for _, s := range held {
 		for e := range c.log.Entries(s.From, s.To) {
 			switch {
 			case e.Kind.Inserts():
-				count(&c.named, e.Target, 1)
+				name(e.Target, 1)
 			case e.Kind.Deletes():
-				count(&c.named, e.Deleted(), e.Len)
+				name(e.Deleted(), e.Len)
 			case e.Kind == oplog.Mark:
 				m := c.log.Marks()[e.Target]
-				count(&c.named, m.Start.Char, 1)
-				count(&c.named, m.End.Char, 1)
+				name(m.Start.Char, 1)
+				name(m.End.Char, 1)
 			}
 		}
 	}
@@ -118,12 +118,12 @@ func (c *compactor) survey(stragglers, held []oplog.Stretch) {
 			if e.Kind.Inserts() {
 				right := c.seq.RightOrigin(e.Char, c.log)
 				c.snapshot.Stragglers[i].Rights = append(c.snapshot.Stragglers[i].Rights, c.log.CharID(right))
-				count(&c.named, right, 1)
-				count(&c.straggling, e.Char, e.Len)
+				name(right, 1)
+				c.straggling = c.straggling.add(e.Char, e.Len, 1)
 			}
 		}
 	}
-	c.named.undone, c.straggling.undone = accumulate(c.named.undone), accumulate(c.straggling.undone)
+	c.named, c.straggling = c.named.sum(), c.straggling.sum()
 }
 
 func (c *compactor) keepChars() {
@@ -154,7 +154,7 @@ func (c *compactor) keepChars() {
 func (c *compactor) keepLive(r fugue.Run, inCut bool) {
 	if !inCut {
 		r.Deletes = 0
-		for piece := range c.straggling.pieces(r) {
+		for piece := range c.straggling.split(r) {
 			if piece.Deletes > 0 {
 				c.keep(piece.First, piece.Len, false, false)
 			}
@@ -176,7 +176,7 @@ func (c *compactor) passDead() {
 	}
 	for i, r := range c.dead {
 		r.Deletes = 0
-		for piece := range c.named.pieces(r) {
+		for piece := range c.named.split(r) {
 			if piece.Deletes > 0 {
 				keep(piece.First, piece.Len)
 				continue

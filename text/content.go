@@ -19,67 +19,52 @@ func (s *state) newText() *strings.Builder {
 // content returns the view as a Delta, whose inserts share one string.
 func (v *view) content() delta.Delta {
 	type cut struct {
-		end    int // of the op in the text
+		start  int // of the op in the text
 		format delta.Attributes
 		embed  *delta.Embed
 	}
-	var cuts []cut
+	cuts := make([]cut, 0, min(v.marks.Len(), int(v.seq.Size().Points))+1)
 	text := v.newText()
 	label, format := fugue.Label(0), delta.Attributes{}
+	open := false // the last cut is text with that format
 	for r := range v.visible() {
 		if r.Label != label {
+			previous := format
 			label, format = r.Label, v.format(r.Label)
+			open = open && format == previous
 		}
-		v.eachPart(r, func(part []byte, embed *delta.Embed) {
-			text.Write(part)
-			if n := len(cuts); n > 0 && embed == nil && cuts[n-1].embed == nil && cuts[n-1].format == format {
-				cuts[n-1].end = text.Len()
-			} else {
-				cuts = append(cuts, cut{text.Len(), format, embed})
+		for r.Len > 0 {
+			part, embed := v.log.Part(r.First, r.Len)
+			if !open || embed != nil {
+				cuts, open = append(cuts, cut{text.Len(), format, embed}), embed == nil
 			}
-		})
+			text.Write(v.log.Text.Slice(r.First, part))
+			r.First, r.Len = r.First+fugue.Char(part), r.Len-part
+		}
 	}
-	if len(cuts) == 0 {
-		return delta.Delta{}
-	}
-	content, start := make(delta.Delta, len(cuts)), 0
-	for i, c := range cuts {
+	content, rest := make(delta.Delta, len(cuts)), text.String()
+	for i, c := range slices.Backward(cuts) {
 		if content[i].Attributes = c.format; c.embed != nil {
 			content[i].Embed = *c.embed
 		} else {
-			content[i].Insert = text.String()[start:c.end]
+			content[i].Insert = rest[c.start:]
 		}
-		start = c.end
+		rest = rest[:c.start]
 	}
 	return content
 }
 
-// eachPart splits a run at its embeds, and passes f the text of each part.
-func (s *state) eachPart(r fugue.Run, f func(text []byte, embed *delta.Embed)) {
-	first := r.First
-	embeds := s.log.Embeds(r.First, r.Len)
-	for i := range embeds {
-		e := &embeds[i]
-		if first < e.Char {
-			f(s.log.Text.Slice(first, int32(e.Char-first)), nil)
-		}
-		f(s.log.Text.Slice(e.Char, 1), &e.Embed)
-		first = e.Char + 1
-	}
-	if first <= r.Last() {
-		f(s.log.Text.Slice(first, int32(r.Last()-first)+1), nil)
-	}
-}
-
 // insertRun adds the characters of a run to a Delta.
 func (s *state) insertRun(b *delta.Builder, r fugue.Run, format delta.Attributes) {
-	s.eachPart(r, func(text []byte, embed *delta.Embed) {
+	for r.Len > 0 {
+		part, embed := s.log.Part(r.First, r.Len)
 		if embed != nil {
 			b.Add(delta.Op{Embed: *embed, Attributes: format})
 		} else {
-			b.Insert(string(text), format)
+			b.Insert(string(s.log.Text.Slice(r.First, part)), format)
 		}
-	})
+		r.First, r.Len = r.First+fugue.Char(part), r.Len-part
+	}
 }
 
 // A difference is a run that one of two views shows, and that they may show differently.

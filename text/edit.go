@@ -13,7 +13,7 @@ import (
 // Insert adds text at a position. Its formatting follows from the characters
 // on either side: it is bold after bold text, and linked only inside a link.
 func (d *Doc) Insert(at int, text string) error {
-	if at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf && d.log.Size() < d.limits.Size-1 {
+	if at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf && d.log.Size()+oplog.EditSize(1, 1) <= d.limits.Size {
 		d.log.Extend(1)
 		d.log.Text.AppendASCII(text[0])
 		d.seq.Extend()
@@ -37,7 +37,7 @@ func (d *Doc) insert(at int, text string) error {
 		}
 	}
 	n, before, first := utf8.RuneCountInString(text), d.log.Now(), d.seq.Next()
-	if err := d.beginLocal(oplog.SegmentSize + oplog.RunSize + n + len(text)); err != nil {
+	if err := d.beginLocal(oplog.EditSize(n, len(text))); err != nil {
 		return err
 	}
 	d.log.Insert(oplog.Insert, left, int32(n))
@@ -58,9 +58,9 @@ func (d *Doc) insert(at int, text string) error {
 func (d *Doc) typedFormat(at int) (format delta.Attributes, needsMarks bool) {
 	var right fugue.Label
 	if at < d.Len() {
-		right, _ = d.seq.Labels(d.seq.At(at))
+		right, _ = d.seq.LabelsOf(d.seq.At(at))
 	}
-	left, gap := d.seq.Labels(d.charBefore(at))
+	left, gap := d.seq.LabelsOf(d.charBefore(at))
 	if at == 0 {
 		left = 0
 	}
@@ -104,7 +104,7 @@ func (d *Doc) delete(at, n int) error {
 		return d.commit()
 	}
 	before := d.log.Now()
-	if err := d.beginLocal(oplog.SegmentSize + oplog.RunSize + 1); err != nil {
+	if err := d.beginLocal(oplog.EditSize(1, 0)); err != nil {
 		return err
 	}
 	c := d.seq.At(at)
@@ -135,7 +135,7 @@ func (d *Doc) Replace(at, n int, text string) error {
 	case text == "":
 		err = d.delete(at, n)
 	default:
-		label, _ := d.seq.Labels(d.seq.At(at))
+		label, _ := d.seq.LabelsOf(d.seq.At(at))
 		err = d.splice(at, n, delta.Op{Insert: text, Attributes: d.inline(d.marks.Format(label))})
 	}
 	if err != nil {
@@ -154,7 +154,7 @@ func (d *Doc) splice(at, n int, op delta.Op) error {
 	}
 	on.First, on.Last = draft.Insert(oplog.Insert, left, op)
 	d.draftDelete(draft, at, n)
-	_, gap := d.seq.Labels(left)
+	_, gap := d.seq.LabelsOf(left)
 	for key, value := range d.marks.Format(gap).Diff(op.Attributes).All() {
 		draft.Mark(d.rules.Mark(key, value, on))
 	}
@@ -214,7 +214,7 @@ func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
 		if !d.log.Text.IsNewline(c) {
 			continue
 		}
-		label, _ := d.seq.Labels(c)
+		label, _ := d.seq.LabelsOf(c)
 		write := attr
 		// Clearing one line type must not clear another, which shares its place.
 		if current := lineType(d.marks.Format(label)); delta.IsLineType(attr.Key) && !attr.Value.IsSet() && current.Key != "" && current.Key != attr.Key {
@@ -227,7 +227,7 @@ func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
 	on := marks.Range{Before: d.charBefore(d.Len()), After: fugue.End}
 	if attr.Value.IsSet() && !d.log.Text.IsNewline(on.Before) {
 		on.First, on.Last = d.draft.Insert(oplog.Insert, on.Before, delta.Op{Insert: "\n"})
-		_, gap := d.seq.Labels(on.Before)
+		_, gap := d.seq.LabelsOf(on.Before)
 		for key, value := range d.marks.Format(gap).Diff(delta.NewAttributes(attr)).All() {
 			d.draft.Mark(d.rules.Mark(key, value, on))
 		}

@@ -119,32 +119,35 @@ func replay(log *oplog.Log, order []oplog.Placement) state {
 // fillText gives a log its text, from a file's two texts in document order. It
 // reports whether they fit.
 func (s *state) fillText(visible, deleted string) bool {
-	type source struct{ offset, size int32 }
-	// sources lists the runs; byChar gives the number of the one that starts at a character.
-	var sources []source
-	var lengths []int32
-	byChar := make([]int32, s.seq.Next())
-	all := visible + deleted
-	offsets, ends := [2]int{0, len(visible)}, [2]int{len(visible), len(all)}
-	for r := range s.seq.Runs(fugue.Start) {
-		if r.First == fugue.Start {
-			continue
+	// A run's offset is its first number plus the extra bytes of earlier
+	// characters, so a first pass finds the runs that have such bytes.
+	var extra tally
+	each := func(f func(r fugue.Run, text string)) bool {
+		texts := [2]string{visible, deleted}
+		for r := range s.seq.Runs(fugue.Start) {
+			if r.First != fugue.Start {
+				from := &texts[min(r.Deletes, 1)]
+				size := oplog.RuneOffset(*from, int(r.Len))
+				f(r, (*from)[:size])
+				*from = (*from)[size:]
+			}
 		}
-		which := min(r.Deletes, 1)
-		size := oplog.RuneOffset(all[offsets[which]:ends[which]], int(r.Len))
-		byChar[r.First] = int32(len(sources))
-		sources, lengths = append(sources, source{int32(offsets[which]), int32(size)}), append(lengths, r.Len)
-		offsets[which] += size
+		return texts == [2]string{}
 	}
-	if offsets != ends {
+	size := 1 + len(visible) + len(deleted)
+	if size > int(s.seq.Next()) && !each(func(r fugue.Run, text string) {
+		if len(text) > int(r.Len) {
+			extra = append(extra, count{r.Last() + 1, len(text) - int(r.Len)})
+		}
+	}) {
 		return false
 	}
-	text := make([]byte, 1, 1+len(all)+len(all)/16)
-	for c := fugue.Start + 1; c < s.seq.Next(); c += fugue.Char(lengths[byChar[c]]) {
-		from := sources[byChar[c]]
-		text = append(text, all[from.offset:from.offset+from.size]...)
+	extra = extra.sum()
+	all := make([]byte, size, size+size/16)
+	if !each(func(r fugue.Run, text string) { copy(all[int(r.First)+extra.at(r.First):], text) }) {
+		return false
 	}
-	s.log.Text.Reset(text)
+	s.log.Text.Reset(all)
 	s.widen(fugue.Start)
 	return true
 }

@@ -139,7 +139,7 @@ func (p *planner) edit(pos int, e edit) {
 	draft := &p.doc.draft
 	if len(e.inserts) > 0 {
 		kind, left := p.placement(pos, e)
-		_, gap := p.seq.Labels(left)
+		_, gap := p.seq.LabelsOf(left)
 		have := p.format(gap)
 		for _, op := range e.inserts {
 			first, last := draft.Insert(kind, left, op)

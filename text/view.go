@@ -19,19 +19,14 @@ type view struct {
 	*state
 	past oplog.Past
 
-	undone []undone // ascending and disjoint
-	later  []int    // the marks that the version lacks
+	// undone says what to add to each character's count of deletes. One that
+	// was inserted later is hidden by a large count.
+	undone tally
+	later  []int // the marks that the version lacks
 	subset marks.Subset
 
 	formats map[fugue.Label]delta.Attributes
 	shifts  []shift // see locate
-}
-
-// undone says what to add to the delete count of the characters from first up
-// to the next undone. A character inserted later is hidden by a large count.
-type undone struct {
-	first   fugue.Char
-	deletes int
 }
 
 const notYetInserted = 1 << 30
@@ -42,36 +37,22 @@ func (s *state) viewAt(past oplog.Past) *view {
 	v := &view{state: s, past: past}
 	for stretch := range s.log.Outside(past) {
 		for e := range s.log.Entries(stretch.From, stretch.To) {
-			switch n := fugue.Char(e.Len); {
+			switch {
 			case e.Kind.Inserts():
-				v.undone = append(v.undone, undone{e.Char, notYetInserted}, undone{e.Char + n, -notYetInserted})
+				v.undone = v.undone.add(e.Char, e.Len, notYetInserted)
 			case e.Kind.Deletes():
-				v.undone = append(v.undone, undone{e.Deleted(), -1}, undone{e.Deleted() + n, 1})
+				v.undone = v.undone.add(e.Deleted(), e.Len, -1)
 			case e.Kind == oplog.Mark:
 				v.later = append(v.later, int(e.Target))
 			}
 		}
 	}
-	v.undone = accumulate(v.undone)
+	v.undone = v.undone.sum()
 	v.subset = marks.Subset{Floor: s.marks.Len(), Has: func(mark int) bool { return s.log.Has(past, s.log.Marks()[mark].Op) }}
 	if len(v.later) > 0 {
 		v.subset.Floor, v.formats = v.later[0], map[fugue.Label]delta.Attributes{}
 	}
 	return v
-}
-
-// accumulate turns steps up and down into running totals.
-func accumulate(steps []undone) []undone {
-	slices.SortFunc(steps, func(a, b undone) int { return cmp.Compare(a.first, b.first) })
-	totals, total := steps[:0], 0
-	for _, step := range steps {
-		total += step.deletes
-		if n := len(totals); n > 0 && totals[n-1].first == step.first {
-			totals = totals[:n-1]
-		}
-		totals = append(totals, undone{step.first, total})
-	}
-	return totals
 }
 
 // format returns the formatting of a character or gap.
@@ -88,24 +69,7 @@ func (v *view) format(label fugue.Label) delta.Attributes {
 }
 
 // pieces splits a run into runs with the delete counts that they had then.
-func (v *view) pieces(r fugue.Run) iter.Seq[fugue.Run] {
-	return func(yield func(fugue.Run) bool) {
-		next := sort.Search(len(v.undone), func(i int) bool { return v.undone[i].first > r.First })
-		for ; r.Len > 0; next++ {
-			piece := r
-			if next > 0 {
-				piece.Deletes += int32(v.undone[next-1].deletes)
-			}
-			if next < len(v.undone) {
-				piece.Len = min(r.Len, int32(v.undone[next].first-r.First))
-			}
-			if !yield(piece) {
-				return
-			}
-			r.First, r.Len = piece.Last()+1, r.Len-piece.Len
-		}
-	}
-}
+func (v *view) pieces(r fugue.Run) iter.Seq[fugue.Run] { return v.undone.split(r) }
 
 // visible iterates over the runs that were visible, in order.
 func (v *view) visible() iter.Seq[fugue.Run] {
@@ -145,7 +109,7 @@ func (s *state) changedRuns(changedMarks []int, views ...*view) []changedRun {
 	}
 	for _, v := range views {
 		for i, u := range v.undone {
-			for c := u.first; u.deletes != 0 && c < v.undone[i+1].first; {
+			for c := u.first; u.n != 0 && c < v.undone[i+1].first; {
 				r := s.seq.RunOf(c)
 				add(r)
 				c = r.Last() + 1

@@ -25,7 +25,7 @@ type Draft struct {
 
 // Reset empties the draft, and ties it to a log.
 func (d *Draft) Reset(l *Log) {
-	*d = Draft{log: l, next: l.next.char, entries: d.entries[:0], payloads: d.payloads[:0], size: SegmentSize}
+	*d = Draft{log: l, next: l.next.char, entries: d.entries[:0], payloads: d.payloads[:0], size: segmentSize}
 }
 
 // IsEmpty reports whether the draft holds no operation.
@@ -35,8 +35,8 @@ func (d *Draft) IsEmpty() bool { return len(d.entries) == 0 }
 func (d *Draft) Size() int { return d.size }
 
 func (d *Draft) add(kind Kind, target fugue.Char, n int32) {
-	d.entries = append(d.entries, Entry{Kind: kind, Target: target, Len: n})
-	d.size += RunSize + int(n)
+	d.entries = append(d.entries, Entry{Target: target, Action: Action{Len: n, Kind: kind}})
+	d.size += runSize + int(n)
 }
 
 func (d *Draft) addPayload(m marks.Mark) {
@@ -59,7 +59,7 @@ func (d *Draft) Insert(kind Kind, left fugue.Char, op delta.Op) (first, last fug
 	} else {
 		d.add(kind, left, n)
 	}
-	d.text, d.size = append(d.text, text...), d.size+len(text)
+	d.text, d.size = append(d.text, text...), d.size+len(text)+indexSize*int(n)
 	first, d.next = d.next, d.next+fugue.Char(n)
 	return first, d.next - 1
 }

@@ -20,15 +20,19 @@ import (
 	"github.com/descant-text/descant/marks"
 )
 
-// The bytes that [Log.Size] charges for a run of operations and for a segment,
-// counting what they add to the sequence too.
+// The bytes that [Log.Size] charges, counting what the sequence takes too.
 const (
-	RunSize     = 64
-	SegmentSize = 256
+	indexSize   = 4 // for a character, beside its text
+	runSize     = 80
+	segmentSize = 320
 )
 
+// EditSize returns the most that one run of n operations, which inserts some
+// bytes of text, can add to [Log.Size].
+func EditSize(n, text int) int { return segmentSize + runSize + (1+indexSize)*n + text }
+
 func payloadSize(key string, value delta.Value) int {
-	return 2*RunSize + len(key) + len(value.String())
+	return 2*runSize + len(key) + len(value.String())
 }
 
 // A Log holds operations in the order of their arrival.
@@ -68,8 +72,14 @@ type Entry struct {
 	Op     int        // the index of the first
 	Char   fugue.Char // the first character that it inserts, or else the next unused one
 	Target fugue.Char // as in an Op; for a mark or a field, its number
-	Len    int32
-	Kind   Kind
+	Action
+}
+
+// An Action is what an entry does. It stands apart because the compiler keeps
+// a struct in registers only if it has at most four fields.
+type Action struct {
+	Len  int32
+	Kind Kind
 	// Concurrent is set if its author had not seen everything before it in the log.
 	Concurrent bool
 }
@@ -149,7 +159,7 @@ func (l *Log) NextChar() fugue.Char { return l.next.char }
 
 // Size estimates the bytes that the log takes in memory.
 func (l *Log) Size() int {
-	return l.next.op + len(l.Text.bytes) + RunSize*len(l.entries) + SegmentSize*len(l.segments) + l.payload
+	return l.next.op + indexSize*int(l.next.char) + len(l.Text.bytes) + runSize*len(l.entries) + segmentSize*len(l.segments) + l.payload
 }
 
 // Count returns the number of operations that a replica has made.
@@ -168,12 +178,31 @@ func (l *Log) Fields() []Write { return l.fields }
 
 // Embeds returns the embeds among n characters numbered from first.
 func (l *Log) Embeds(first fugue.Char, n int32) []PlacedEmbed {
-	from := sort.Search(len(l.embeds), func(i int) bool { return l.embeds[i].Char >= first })
-	to := from
-	for to < len(l.embeds) && l.embeds[to].Char < first+fugue.Char(n) {
-		to++
+	return l.embeds[l.embedFrom(first):l.embedFrom(first+fugue.Char(n))]
+}
+
+// Part returns how many of n characters from first on make one op of a Delta:
+// an embed, or the text up to the next.
+func (l *Log) Part(first fugue.Char, n int32) (int32, *delta.Embed) {
+	if l.embeds == nil {
+		return n, nil
 	}
-	return l.embeds[from:to]
+	return l.partAmongEmbeds(first, n)
+}
+
+func (l *Log) partAmongEmbeds(first fugue.Char, n int32) (int32, *delta.Embed) {
+	switch i := l.embedFrom(first); {
+	case i == len(l.embeds):
+		return n, nil
+	case l.embeds[i].Char == first:
+		return 1, &l.embeds[i].Embed
+	default:
+		return min(n, int32(l.embeds[i].Char-first)), nil
+	}
+}
+
+func (l *Log) embedFrom(c fugue.Char) int {
+	return sort.Search(len(l.embeds), func(i int) bool { return l.embeds[i].Char >= c })
 }
 
 // Entries iterates over the operations with indexes in [from, to).
@@ -206,12 +235,21 @@ func (e Entry) skip(n int32) Entry {
 }
 
 // lastWhere returns the last of n indexes for which a condition holds that
-// holds for a prefix of them. Most questions are about the very last.
+// holds for a prefix of them. Most questions are about the last two.
 func lastWhere(n int, holds func(int) bool) int {
-	if n == 0 || holds(n-1) {
-		return n - 1
+	low, high := 0, n // it holds below low, and not from high on
+	for low < high {
+		mid := (low + high) / 2
+		if high >= n-1 {
+			mid = high - 1
+		}
+		if holds(mid) {
+			low = mid + 1
+		} else {
+			high = mid
+		}
 	}
-	return sort.Search(n-1, func(i int) bool { return !holds(i) }) - 1
+	return low - 1
 }
 
 func (l *Log) entryOf(op int) int {

@@ -160,14 +160,14 @@ func (l *Log) restoreChars(s *Snapshot) error {
 		r.tally, r.forgotten = tally{f.Ops, f.Chars}, digest{f.Ops, f.Digest}
 		r.digest, r.meta = r.forgotten, &Meta{Author: f.Author}
 		l.base.metas[r.id] = r.meta
-		l.payload += SegmentSize + len(f.Author)
+		l.payload += segmentSize + len(f.Author)
 	}
 	for _, run := range s.Order {
 		if r := l.replicas[run.First.Replica]; r != nil && run.First.Index >= 1 && run.First.Index <= r.chars {
 			r.spans = append(r.spans, int32(len(l.spans)))
 			l.spans = append(l.spans, span{l.next.char, run.First.Index, r})
 			l.next.char += fugue.Char(run.Len)
-			l.payload += RunSize
+			l.payload += runSize
 		}
 	}
 	for _, r := range l.replicas {

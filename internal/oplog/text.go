@@ -46,7 +46,7 @@ func (t *Text) Reset(text []byte) {
 // Append adds valid UTF-8.
 func (t *Text) Append(text string) {
 	from := len(t.bytes)
-	t.bytes = append(t.bytes, text...)
+	t.bytes = append(doubled(t.bytes, len(text)), text...)
 	t.index(from)
 }
 
@@ -55,7 +55,7 @@ func (t *Text) AppendASCII(c byte) {
 	if t.blocks != nil && t.chars%block == 0 {
 		t.blocks = append(t.blocks, int32(len(t.bytes)))
 	}
-	t.bytes = append(t.bytes, c)
+	t.bytes = append(doubled(t.bytes, 1), c)
 	t.chars++
 }
 
