@@ -58,6 +58,13 @@ func (w *changeWriter) write(changes []oplog.Change) {
 	}
 }
 
+func (w *changeWriter) addTo(s *sealer, headers, ops, targets, payloads int) {
+	s.add(payloads, w.payloads)
+	s.add(targets, w.targets)
+	s.add(ops, w.ops)
+	s.add(headers, w.headers)
+}
+
 func (w *changeWriter) header(c *oplog.Change) (author int) {
 	h := &w.headers
 	author = w.putReplica(h, c.Replica)
@@ -98,11 +105,11 @@ type changeReader struct {
 	headers, ops, targets, payloads reader
 }
 
-func newChangeReader(d *decoding, headers, ops, targets, payloads []byte) changeReader {
-	return changeReader{headers: reader{d, headers}, ops: reader{d, ops}, targets: reader{d, targets}, payloads: reader{d, payloads}}
+func newChangeReader(e *envelope, headers, ops, targets, payloads int) changeReader {
+	return changeReader{headers: e.reader(headers), ops: e.reader(ops), targets: e.reader(targets), payloads: e.reader(payloads)}
 }
 
-func (r *changeReader) read() ([]oplog.Change, error) {
+func (r *changeReader) read() []oplog.Change {
 	d := r.headers.decoding
 	var changes []oplog.Change
 	for len(r.headers.data) > 0 && d.err == nil {
@@ -116,7 +123,8 @@ func (r *changeReader) read() ([]oplog.Change, error) {
 		}
 		d.charge(r.writers[author].seq - c.Seq)
 	}
-	return changes, d.finish(&r.ops, &r.targets, &r.payloads)
+	d.finish(&r.ops, &r.targets, &r.payloads)
+	return changes
 }
 
 func (r *changeReader) header(c *oplog.Change) (author int) {

@@ -49,8 +49,9 @@ func bit(set bool, flag int) int {
 // A decoding is the state shared by the readers of one input. The first error
 // sticks, and after it readers return zeros, so callers check once per record.
 type decoding struct {
-	*budget
-	err error
+	Limits
+	left int // of Limits.Size
+	err  error
 }
 
 func (d *decoding) fail(format string, args ...any) {
@@ -60,19 +61,18 @@ func (d *decoding) fail(format string, args ...any) {
 }
 
 func (d *decoding) charge(n int) {
-	if err := d.spend(n); d.err == nil {
-		d.err = err
+	if d.left -= n; d.left < 0 && d.err == nil {
+		d.err = d.tooLarge()
 	}
 }
 
-// finish returns the first error, or one for bytes that nothing read.
-func (d *decoding) finish(readers ...*reader) error {
+// finish fails if there are bytes that nothing read.
+func (d *decoding) finish(readers ...*reader) {
 	for _, r := range readers {
 		if len(r.data) > 0 {
 			d.fail("a column is too long")
 		}
 	}
-	return d.err
 }
 
 // A reader takes values off the front of a column.

@@ -53,19 +53,14 @@ type contentReader struct {
 	members, list   []delta.Attribute
 }
 
-func decodeContent(d *decoding, text string, formats, values []byte) (delta.Delta, error) {
-	if !utf8.ValidString(text) {
-		return nil, damaged("the text is not valid UTF-8")
-	}
-	r := contentReader{formats: reader{d, formats}, values: reader{d, values}, sets: []delta.Attributes{{}}}
+func decodeContent(text string, formats, values reader) delta.Delta {
+	d, r := formats.decoding, contentReader{formats: formats, values: values, sets: []delta.Attributes{{}}}
 	n := r.formats.count(deltaOpSize)
-	if n > len(text) {
-		return nil, damaged("the content has more ops than text")
+	if n > len(text) || !utf8.ValidString(text) {
+		d.fail("the text is too short or not valid UTF-8")
+		return nil
 	}
-	var content delta.Delta
-	if n > 0 {
-		content = make(delta.Delta, n)
-	}
+	content := make(delta.Delta, n)
 	for i := 0; i < n && d.err == nil; i++ {
 		op := &content[i]
 		if op.Insert = text[:r.formats.number(len(text))]; op.Insert == "" {
@@ -81,10 +76,8 @@ func decodeContent(d *decoding, text string, formats, values []byte) (delta.Delt
 	if text != "" {
 		d.fail("the text is longer than its ops")
 	}
-	if err := d.finish(&r.formats, &r.values); err != nil {
-		return nil, err
-	}
-	return content, nil
+	d.finish(&r.formats, &r.values)
+	return content
 }
 
 func (r *contentReader) set() delta.Attributes {

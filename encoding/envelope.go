@@ -31,6 +31,8 @@ const (
 	// minPacked is the size below which compression costs more time than the
 	// bytes that it saves are worth.
 	minPacked = 512
+	// minBackground is the size from which a column is worth a goroutine.
+	minBackground = 8 << 10
 )
 
 // ErrNewerFormat reports data written by a later release.
@@ -40,6 +42,10 @@ var ErrNewerFormat = errors.New("written in a newer format: upgrade Descant to r
 type Limits struct {
 	Size  int // bytes in all, once decompressed and decoded
 	Value int // bytes of one key, value, author or message
+}
+
+func (l Limits) tooLarge() error {
+	return fmt.Errorf("%w: the data decodes to more than Limits.Size, %d bytes", oplog.ErrLimit, l.Size)
 }
 
 func damaged(format string, args ...any) error {
@@ -74,22 +80,41 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// seal compresses columns and wraps them in an envelope.
-func seal(magic string, columns [][]byte) ([]byte, error) {
-	for len(columns) > 0 && len(columns[len(columns)-1]) == 0 {
-		columns = columns[:len(columns)-1]
+// A sealer gathers the columns of an envelope, and compresses large ones on
+// other cores while the caller prepares the next.
+type sealer struct {
+	columns [fileColumns][]byte
+	packed  [fileColumns]bool
+	pending sync.WaitGroup
+}
+
+func (s *sealer) add(i int, column []byte) {
+	switch s.columns[i] = column; {
+	case len(column) >= minBackground:
+		s.pending.Go(func() { s.pack(i) })
+	case len(column) >= minPacked:
+		s.pack(i)
 	}
-	b, size := body{Columns: columns}, len(magic)+16
-	for i, column := range columns {
-		if len(column) >= minPacked {
-			if packed := packer().EncodeAll(column, make([]byte, 0, len(column)/2)); len(packed) < len(column) {
-				columns[i], b.Packed = packed, b.Packed|1<<i
-			}
+}
+
+func (s *sealer) pack(i int) {
+	if frame := packer().EncodeAll(s.columns[i], make([]byte, 0, len(s.columns[i])/2)); len(frame) < len(s.columns[i]) {
+		s.columns[i], s.packed[i] = frame, true
+	}
+}
+
+// seal returns the envelope.
+func (s *sealer) seal(magic string) ([]byte, error) {
+	s.pending.Wait()
+	b, size := new(body), len(magic)+8
+	for i, column := range s.columns {
+		if len(column) > 0 {
+			b.Columns, size = s.columns[:i+1], size+len(column)+5
+			b.Packed |= uint16(bit(s.packed[i], 1<<i))
 		}
-		size += len(columns[i]) + 5
 	}
-	out := bytes.NewBuffer(append(append(make([]byte, 0, size), magic...), formatVersion, 0, 0, 0, 0))
-	if err := cborWriter.MarshalToBuffer(&b, out); err != nil {
+	out := bytes.NewBuffer(append(append(make([]byte, 0, size+fileColumns), magic...), formatVersion, 0, 0, 0, 0))
+	if err := cborWriter.MarshalToBuffer(b, out); err != nil {
 		return nil, err
 	}
 	data := out.Bytes()
@@ -102,72 +127,82 @@ func checksum(data []byte) uint32 {
 	return crc32.Update(crc32.Checksum(data[:1], castagnoli), castagnoli, data[5:])
 }
 
-// unseal checks an envelope, and returns its first n columns decompressed.
-func unseal(data []byte, magic string, n int, budget *budget) ([][]byte, error) {
+// An envelope hands out the columns of a file or an update whose checksum is right.
+type envelope struct {
+	decoding
+	body
+	storage [fileColumns][]byte
+	ahead   [fileColumns]func() ([]byte, error)
+}
+
+func open(data []byte, magic string, limits Limits) (*envelope, error) {
+	e := &envelope{decoding: decoding{Limits: limits, left: limits.Size}}
 	rest, ok := bytes.CutPrefix(data, []byte(magic))
 	switch {
 	case !ok && magic == fileMagic:
 		return nil, damaged("not a Descant file")
 	case !ok:
 		return nil, damaged("not a Descant update")
+	case len(rest) > limits.Size:
+		return nil, limits.tooLarge()
 	case len(rest) < 5 || binary.BigEndian.Uint32(rest[1:]) != checksum(rest):
 		return nil, damaged("the checksum does not match, so bytes are missing or changed")
 	case rest[0] > formatVersion:
 		return nil, fmt.Errorf("format %d: %w", rest[0], ErrNewerFormat)
 	case rest[0] == 0:
 		return nil, damaged("format 0 does not exist")
-	case len(rest) > budget.left:
-		return nil, budget.spend(len(rest))
 	}
-	b := body{Columns: make([][]byte, 0, n)}
-	if err := cborReader.Unmarshal(rest[5:], &b); err != nil {
+	e.Columns = e.storage[:0]
+	if err := cborReader.Unmarshal(rest[5:], &e.body); err != nil {
 		return nil, damaged("%v", err)
 	}
-	for len(b.Columns) < n {
-		b.Columns = append(b.Columns, nil)
+	if n := len(e.Columns); n > fileColumns || magic == updateMagic && n > updateColumns {
+		return nil, damaged("%d columns are too many", n)
 	}
-	for i := range n {
-		var err error
-		if b.Packed&(1<<i) != 0 {
-			b.Columns[i], err = unpack(b.Columns[i], budget)
-		} else {
-			err = budget.spend(len(b.Columns[i]))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return b.Columns[:n], nil
+	return e, nil
 }
 
-func unpack(frame []byte, budget *budget) ([]byte, error) {
+// column returns a column, decompressed. Each is to be asked for once.
+func (e *envelope) column(i int) []byte {
+	switch {
+	case i >= len(e.Columns):
+		return nil
+	case e.Packed&(1<<i) == 0:
+		e.charge(len(e.Columns[i]))
+		return e.Columns[i]
+	case e.ahead[i] == nil:
+		e.ahead[i] = e.unpacking(i)
+	}
+	column, err := e.ahead[i]()
+	if err != nil {
+		e.fail("%v", err)
+		return nil
+	}
+	return column
+}
+
+func (e *envelope) reader(i int) reader { return reader{&e.decoding, e.column(i)} }
+
+// prefetch starts to decompress a large column on another core.
+func (e *envelope) prefetch(i int) {
+	if i < len(e.Columns) && e.Packed&(1<<i) != 0 && len(e.Columns[i]) >= minBackground {
+		unpack := sync.OnceValues(e.unpacking(i))
+		e.ahead[i] = unpack
+		go func() { _, _ = unpack() }() // column gets the result
+	}
+}
+
+// unpacking charges the size of a packed column, and returns what decompresses it.
+func (e *envelope) unpacking(i int) func() ([]byte, error) {
+	frame := e.Columns[i]
 	var header zstd.Header
 	if err := header.Decode(frame); err != nil || !header.HasFCS {
-		return nil, damaged("a compressed column does not state its size")
+		e.fail("a compressed column does not state its size")
 	}
-	size := int(min(header.FrameContentSize, uint64(budget.left)+1))
-	if err := budget.spend(size); err != nil {
-		return nil, err
+	size := int(min(header.FrameContentSize, uint64(e.Size)+1))
+	if e.charge(size); e.err != nil {
+		return func() ([]byte, error) { return nil, nil }
 	}
 	// With 16 bytes to spare, the decoder may use its wide copies to the end.
-	column, err := unpacker().DecodeAll(frame, make([]byte, 0, size+16))
-	if err != nil {
-		return nil, damaged("%v", err)
-	}
-	return column, nil
-}
-
-// A budget is what remains of the limits while one input is decoded.
-type budget struct {
-	Limits
-	left int
-}
-
-func newBudget(limits Limits) *budget { return &budget{limits, limits.Size} }
-
-func (b *budget) spend(n int) error {
-	if b.left -= n; b.left < 0 {
-		return fmt.Errorf("%w: the data decodes to more than Limits.Size, %d bytes", oplog.ErrLimit, b.Size)
-	}
-	return nil
+	return func() ([]byte, error) { return unpacker().DecodeAll(frame, make([]byte, 0, size+16)) }
 }

@@ -21,81 +21,98 @@ const (
 	fileOrder
 	fileWaiting
 	fileColumns
-
-	contentColumns = fileDeleted
 )
 
-// A File is a whole document. Its text is stored once, in document order: what
-// is visible in Content, and the rest in Deleted. The snapshot and the changes
-// carry none.
-type File struct {
-	Content  delta.Delta
-	Deleted  []byte
-	Snapshot *oplog.Snapshot // nil unless compacted
-	Changes  []oplog.Change
-	Waiting  []oplog.Change // with their text
+// A FileWriter builds a file. Text is stored once, in document order: what is
+// visible in the content, and the rest as deleted text. The zero FileWriter is
+// ready to use, and works best if it is given the text first.
+type FileWriter struct {
+	sealer
 }
 
-// EncodeFile returns the bytes of a file.
-func EncodeFile(f *File) ([]byte, error) {
-	columns := make([][]byte, fileColumns)
-	columns[fileText], columns[fileFormats], columns[fileValues] = encodeContent(f.Content)
-	columns[fileDeleted] = f.Deleted
-	var w changeWriter
-	if f.Snapshot != nil {
-		columns[fileSnapshot], columns[fileOrder] = encodeSnapshot(&w.names, f.Snapshot)
+// Content sets the current content.
+func (w *FileWriter) Content(content delta.Delta) {
+	text, formats, values := encodeContent(content)
+	w.add(fileText, text)
+	w.add(fileFormats, formats)
+	w.add(fileValues, values)
+}
+
+// Deleted sets the text of the tombstones.
+func (w *FileWriter) Deleted(text []byte) { w.add(fileDeleted, text) }
+
+// History sets the snapshot, if there is one, and the changes after it.
+// Neither has its text.
+func (w *FileWriter) History(snapshot *oplog.Snapshot, changes []oplog.Change) {
+	var cw changeWriter
+	if snapshot != nil {
+		records, lengths := encodeSnapshot(&cw.names, snapshot)
+		w.add(fileSnapshot, records)
+		w.add(fileOrder, lengths)
 	}
-	w.write(f.Changes)
-	columns[fileHeaders], columns[fileOps], columns[fileTargets], columns[filePayloads] = w.headers, w.ops, w.targets, w.payloads
-	if len(f.Waiting) > 0 {
-		var err error
-		if columns[fileWaiting], err = EncodeUpdate(f.Waiting); err != nil {
+	cw.write(changes)
+	cw.addTo(&w.sealer, fileHeaders, fileOps, fileTargets, filePayloads)
+}
+
+// Finish adds the waiting changes, with their text, and returns the file.
+func (w *FileWriter) Finish(waiting []oplog.Change) (file []byte, err error) {
+	if len(waiting) > 0 {
+		if w.columns[fileWaiting], err = EncodeUpdate(waiting); err != nil {
 			return nil, err
 		}
 	}
-	return seal(fileMagic, columns)
+	return w.seal(fileMagic)
 }
 
-// DecodeContent returns the content of a file, and leaves its history packed.
-func DecodeContent(file []byte, limits Limits) (delta.Delta, error) {
-	d := &decoding{budget: newBudget(limits)}
-	columns, err := unseal(file, fileMagic, contentColumns, d.budget)
-	if err != nil {
-		return nil, err
-	}
-	return decodeContent(d, string(columns[fileText]), columns[fileFormats], columns[fileValues])
+// A FileReader decodes the parts of a file, each at most once.
+type FileReader struct {
+	envelope *envelope
 }
 
-// DecodeFile returns all of a file.
-func DecodeFile(file []byte, limits Limits) (*File, error) {
-	d := &decoding{budget: newBudget(limits)}
-	columns, err := unseal(file, fileMagic, fileColumns, d.budget)
-	if err != nil {
-		return nil, err
+// OpenFile checks the format version and the checksum of a file.
+func OpenFile(file []byte, limits Limits) (FileReader, error) {
+	e, err := open(file, fileMagic, limits)
+	return FileReader{e}, err
+}
+
+// Content returns the current content. It needs no other part.
+func (f FileReader) Content() (delta.Delta, error) {
+	e := f.envelope
+	e.prefetch(fileValues)
+	content := decodeContent(string(e.column(fileText)), e.reader(fileFormats), e.reader(fileValues))
+	return content, e.err
+}
+
+// Deleted returns the text of the tombstones.
+func (f FileReader) Deleted() (string, error) {
+	text := string(f.envelope.column(fileDeleted))
+	if !utf8.ValidString(text) {
+		f.envelope.fail("the deleted text is not valid UTF-8")
 	}
-	f := &File{Deleted: columns[fileDeleted]}
-	if !utf8.Valid(f.Deleted) {
-		return nil, damaged("the deleted text is not valid UTF-8")
+	return text, f.envelope.err
+}
+
+// History returns the snapshot, or nil, and the changes after it. Call it
+// first: it has the text decompressed on another core meanwhile.
+func (f FileReader) History() (snapshot *oplog.Snapshot, changes []oplog.Change, err error) {
+	e := f.envelope
+	e.prefetch(fileText)
+	e.prefetch(fileDeleted)
+	r := newChangeReader(e, fileHeaders, fileOps, fileTargets, filePayloads)
+	if records := e.reader(fileSnapshot); len(records.data) > 0 {
+		snapshot = decodeSnapshot(&r.names, &records, new(e.reader(fileOrder)))
 	}
-	if f.Content, err = decodeContent(d, string(columns[fileText]), columns[fileFormats], columns[fileValues]); err != nil {
-		return nil, err
+	if changes = r.read(); snapshot != nil && len(snapshot.Stragglers) > len(changes) {
+		e.fail("the snapshot describes changes that are missing")
 	}
-	r := newChangeReader(d, columns[fileHeaders], columns[fileOps], columns[fileTargets], columns[filePayloads])
-	if len(columns[fileSnapshot]) > 0 {
-		if f.Snapshot, err = decodeSnapshot(d, &r.names, columns[fileSnapshot], columns[fileOrder]); err != nil {
-			return nil, err
-		}
+	return snapshot, changes, e.err
+}
+
+// Waiting returns the changes that wait for their parents.
+func (f FileReader) Waiting() ([]oplog.Change, error) {
+	update := f.envelope.column(fileWaiting)
+	if len(update) == 0 {
+		return nil, f.envelope.err
 	}
-	if f.Changes, err = r.read(); err != nil {
-		return nil, err
-	}
-	if f.Snapshot != nil && len(f.Snapshot.Stragglers) > len(f.Changes) {
-		return nil, damaged("the snapshot describes changes that are missing")
-	}
-	if len(columns[fileWaiting]) > 0 {
-		if f.Waiting, err = DecodeUpdate(columns[fileWaiting], limits); err != nil {
-			return nil, err
-		}
-	}
-	return f, nil
+	return DecodeUpdate(update, f.envelope.Limits)
 }

@@ -68,8 +68,8 @@ func list[T any](r *reader, size int, record func() T) []T {
 	return records
 }
 
-func decodeSnapshot(d *decoding, n *names, records, runLengths []byte) (*oplog.Snapshot, error) {
-	r, lengths, s := &reader{d, records}, &reader{d, runLengths}, new(oplog.Snapshot)
+func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
+	s := new(oplog.Snapshot)
 	replica := func() *writer {
 		i := n.getReplica(r)
 		return &n.writers[i]
@@ -80,8 +80,8 @@ func decodeSnapshot(d *decoding, n *names, records, runLengths []byte) (*oplog.S
 		return oplog.Forgotten{Holding: oplog.Holding{Replica: w.id, Ops: w.seq, Digest: r.fixed64()}, Chars: w.chars, Author: r.text()}
 	})
 	if len(s.Replicas) == 0 {
-		d.fail("the snapshot has no replicas")
-		return nil, d.err
+		r.fail("the snapshot has no replicas")
+		return nil
 	}
 	s.Heads = list(r, changeSize, func() oplog.Head {
 		return oplog.Head{Replica: replica().id, Lamport: r.number(maxCount)}
@@ -111,8 +111,9 @@ func decodeSnapshot(d *decoding, n *names, records, runLengths []byte) (*oplog.S
 		word := lengths.number(min(maxCount, 2*(math.MaxInt32-1)))
 		run := oplog.Kept{Range: oplog.Range{First: n.getChar(r), Len: int32(word>>1) + 1}, Deleted: word&1 != 0}
 		n.writers[n.current].cursor += run.Len
-		d.charge(int(run.Len))
+		r.charge(int(run.Len))
 		return run
 	})
-	return s, d.finish(r, lengths)
+	r.finish(r, lengths)
+	return s
 }

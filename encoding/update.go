@@ -18,42 +18,48 @@ const (
 
 // EncodeUpdate returns an update that holds the changes and their text.
 func EncodeUpdate(changes []oplog.Change) ([]byte, error) {
-	// One allocation serves every column of a small update.
-	small := make([]byte, 96)
-	w := changeWriter{headers: small[:0:48], ops: small[48:48:56], targets: small[56:56:80]}
-	w.write(changes)
-	text := small[80:80]
+	// One allocation serves everything that a small update needs.
+	u := new(struct {
+		sealer
+		changeWriter
+		bytes   [96]byte
+		writers [2]writer
+	})
+	u.headers, u.ops, u.targets = u.bytes[:0:48], u.bytes[48:48:56], u.bytes[56:56:80]
+	u.names.writers = u.writers[:0]
+	text := u.bytes[80:80]
 	for i := range changes {
 		text = append(text, changes[i].Text...)
 	}
-	return seal(updateMagic, [][]byte{
-		updateHeaders: w.headers, updateOps: w.ops, updateTargets: w.targets,
-		updateText: text, updatePayloads: w.payloads,
-	})
+	u.add(updateText, text)
+	u.write(changes)
+	u.addTo(&u.sealer, updateHeaders, updateOps, updateTargets, updatePayloads)
+	return u.seal(updateMagic)
 }
 
 // DecodeUpdate returns the changes in an update.
 func DecodeUpdate(update []byte, limits Limits) ([]oplog.Change, error) {
-	d := &decoding{budget: newBudget(limits)}
-	columns, err := unseal(update, updateMagic, updateColumns, d.budget)
+	e, err := open(update, updateMagic, limits)
 	if err != nil {
 		return nil, err
 	}
-	r := newChangeReader(d, columns[updateHeaders], columns[updateOps], columns[updateTargets], columns[updatePayloads])
-	changes, err := r.read()
-	if err != nil {
-		return nil, err
+	e.prefetch(updateText)
+	r := newChangeReader(e, updateHeaders, updateOps, updateTargets, updatePayloads)
+	changes, text := r.read(), string(e.column(updateText))
+	if !utf8.ValidString(text) {
+		e.fail("the text is not valid UTF-8")
 	}
-	text, inserted := string(columns[updateText]), 0
-	for i := range changes {
-		inserted += changes[i].Inserted()
+	left := oplog.RuneCount(text)
+	for i := 0; i < len(changes) && e.err == nil; i++ {
+		n := changes[i].Inserted()
+		size := oplog.RuneOffset(text, n)
+		changes[i].Text, text, left = text[:size], text[size:], left-n
 	}
-	if !utf8.ValidString(text) || utf8.RuneCountInString(text) != inserted {
-		return nil, damaged("the text is not %d characters of UTF-8", inserted)
+	if left != 0 {
+		e.fail("the text is not as long as the operations say")
 	}
-	for i := range changes {
-		size := oplog.RuneOffset(text, changes[i].Inserted())
-		changes[i].Text, text = text[:size], text[size:]
+	if e.err != nil {
+		return nil, e.err
 	}
 	return changes, nil
 }

@@ -212,24 +212,6 @@ func (s *Sequence) Extend() {
 	s.resize(Size{1, 1})
 }
 
-// Append adds characters at the end under numbers of the caller's choice, to
-// rebuild a Sequence whose order is already known. Before any other use, the
-// numbers appended must be 1 to some n, each once.
-func (s *Sequence) Append(first Char, n int) {
-	last := s.lastLeaf()
-	s.moveTo(last, last.n-1)
-	s.setApart(first)
-	for end := first + Char(n); first < end; first += maxRun {
-		s.place(Run{First: first, Len: min(int32(end-first), maxRun)})
-		// Unlike new characters, these may be the oldest in their part of the tree.
-		for at := &s.leaf.node; at.parent != none; at = &s.branches[at.parent].node {
-			entry := &s.branches[at.parent].children[at.slot]
-			entry.oldest = min(entry.oldest, first)
-		}
-		s.count = max(s.count, end)
-	}
-}
-
 // place puts visible characters after the cursor's run.
 func (s *Sequence) place(fresh Run) {
 	for fresh.Len > 0 {

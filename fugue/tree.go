@@ -242,16 +242,19 @@ func (t *tree) makeRoom() {
 	}
 }
 
-func (t *tree) splitLeaf() {
-	t.flush()
-	left := t.leaf
+func (t *tree) newLeafAfter(left *leaf) *leaf {
 	right := &leaf{node: node{id: int32(len(t.leaves))}, prev: left.id, next: left.next}
 	t.leaves = append(t.leaves, right)
 	if next := t.leafAt(left.next); next != nil {
 		next.prev = right.id
 	}
 	left.next = right.id
+	return right
+}
 
+func (t *tree) splitLeaf() {
+	t.flush()
+	left, right := t.leaf, t.newLeafAfter(t.leaf)
 	keep := left.n / 2
 	right.n = copy(right.runs[:], left.runs[keep:left.n])
 	left.n = keep

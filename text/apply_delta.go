@@ -12,7 +12,7 @@ import (
 func (d *Doc) ApplyDelta(change delta.Delta) error {
 	err := d.plan(d.present(), change)
 	if err == nil {
-		err = d.commit()
+		err = d.commit(false)
 	}
 	if err != nil {
 		return fmt.Errorf("apply delta: %w", err)

@@ -40,7 +40,7 @@ func (d *Doc) Compact(cut Version) error {
 	}
 	d.undo.endStep()
 	d.state = d.rebuild(d.log.Reduce(heads), d.log.Now())
-	d.typing, d.writing, d.draft = -1, false, oplog.Draft{}
+	d.keystrokes, d.writing, d.draft = 0, false, oplog.Draft{}
 	d.unsigned = d.unsigned || !d.log.CarriesOn(d.replica, d.meta)
 	d.undo.forget()
 	return nil

@@ -27,8 +27,10 @@ type Doc struct {
 	state
 	settings
 
-	// typing is the position at which an insert would carry on the last
-	// operation and get the right formatting with no more ado, or else -1.
+	// keystrokes is how many characters may be typed or deleted with no more
+	// ado. Every other kind of change resets it.
+	keystrokes int
+	// typing is where such a character would carry on the last insert, or -1.
 	typing int
 	// writing is set while the last operation is this replica's, and the only head.
 	writing bool
@@ -56,7 +58,7 @@ func New(options ...Option) *Doc {
 }
 
 func newDoc(s state, settings settings) *Doc {
-	d := &Doc{state: s, settings: settings, typing: -1}
+	d := &Doc{state: s, settings: settings}
 	d.unsigned = d.meta != oplog.Meta{} || s.log.Count(d.replica) > 0
 	return d
 }
@@ -114,8 +116,14 @@ func fieldValues(fields map[string]marks.Mark) delta.Attributes {
 // play applies the operations of the log from an index on, which insert the
 // characters from firstChar on.
 func (s *state) play(from int, firstChar fugue.Char) {
+	built := 0
+	if from == 0 && s.seq.Next() == fugue.Start+1 {
+		built = s.seq.Build(s.log.Edits(), s.log.NextChar(), s.log)
+	}
 	for e := range s.log.Entries(from, s.log.Len()) {
 		switch {
+		case built > 0 && (e.Kind.Inserts() || e.Kind.Deletes()):
+			built--
 		case e.Kind.Inserts() && e.Char < s.seq.Next():
 			// A snapshot has placed it.
 		case e.Kind.Inserts() && e.Concurrent:

@@ -13,7 +13,8 @@ import (
 // Insert adds text at a position. Its formatting follows from the characters
 // on either side: it is bold after bold text, and linked only inside a link.
 func (d *Doc) Insert(at int, text string) error {
-	if at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf && d.log.Size()+oplog.EditSize(1, 1) <= d.limits.Size {
+	if d.keystrokes > 0 && at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf {
+		d.keystrokes--
 		d.log.Extend(1)
 		d.log.Text.AppendASCII(text[0])
 		d.seq.Extend()
@@ -36,7 +37,7 @@ func (d *Doc) insert(at int, text string) error {
 			return d.splice(at, 0, delta.Op{Insert: text, Attributes: format})
 		}
 	}
-	n, before, first := utf8.RuneCountInString(text), d.log.Now(), d.seq.Next()
+	n, before, first := oplog.RuneCount(text), d.log.Now(), d.seq.Next()
 	if err := d.beginLocal(oplog.EditSize(n, len(text))); err != nil {
 		return err
 	}
@@ -47,9 +48,8 @@ func (d *Doc) insert(at int, text string) error {
 		d.widen(first)
 	}
 	d.undo.record(before, n == 1)
-	if d.notify(before); len(d.observers) == 0 && d.undo == nil {
-		d.typing = at + n
-	}
+	d.notify(before)
+	d.expectKeystrokes(at + n)
 	return nil
 }
 
@@ -89,6 +89,13 @@ func (d *Doc) InsertEmbed(at int, kind string, value any) error {
 
 // Delete removes n positions.
 func (d *Doc) Delete(at, n int) error {
+	if d.keystrokes > 0 && n == 1 && uint(at) < uint(d.Len()) {
+		d.keystrokes, d.typing = d.keystrokes-1, -1
+		c := d.seq.At(at)
+		d.log.Delete(oplog.Delete, c, 1)
+		d.seq.Delete(c, 1)
+		return nil
+	}
 	if err := d.delete(at, n); err != nil {
 		return fmt.Errorf("delete %d at %d: %w", n, at, err)
 	}
@@ -99,20 +106,20 @@ func (d *Doc) delete(at, n int) error {
 	if err := d.checkEdit(at, n, ""); err != nil || n == 0 {
 		return err
 	}
-	if n > 1 {
-		d.draftDelete(d.newDraft(), at, n)
-		return d.commit()
-	}
-	before := d.log.Now()
-	if err := d.beginLocal(oplog.EditSize(1, 0)); err != nil {
+	d.draftDelete(d.newDraft(), at, n)
+	if err := d.commit(n == 1); err != nil {
 		return err
 	}
-	c := d.seq.At(at)
-	d.log.Delete(oplog.Delete, c, 1)
-	d.seq.Delete(c, 1)
-	d.undo.record(before, true)
-	d.notify(before)
+	d.expectKeystrokes(-1)
 	return nil
+}
+
+// expectKeystrokes follows a local edit. Unless something listens, it lets
+// single characters skip the draft and the checks.
+func (d *Doc) expectKeystrokes(typing int) {
+	if len(d.observers) == 0 && d.undo == nil {
+		d.keystrokes, d.typing = (d.limits.Size-d.log.Size())/oplog.EditSize(1, 1), typing
+	}
 }
 
 func (d *Doc) draftDelete(draft *oplog.Draft, at, n int) {
@@ -158,7 +165,7 @@ func (d *Doc) splice(at, n int, op delta.Op) error {
 	for key, value := range d.marks.Format(gap).Diff(op.Attributes).All() {
 		draft.Mark(d.rules.Mark(key, value, on))
 	}
-	return d.commit()
+	return d.commit(n == 0 && on.First == on.Last)
 }
 
 // Mark gives the positions in [from, to) a value for a key: any JSON value but
@@ -202,7 +209,7 @@ func (d *Doc) mark(from, to int, key string, value delta.Value) error {
 		on := marks.Range{Before: d.charBefore(from), First: d.charAt(from), Last: d.charAt(to - 1), After: d.charAt(to)}
 		draft.Mark(d.rules.Mark(key, value, on))
 	}
-	return d.commit()
+	return d.commit(false)
 }
 
 // draftLineMarks marks the newline of each line that a range touches. A last
@@ -240,7 +247,7 @@ func (d *Doc) SetField(key string, value any) error {
 	v, err := d.limits.pair(key, value)
 	if err == nil {
 		d.newDraft().Field(key, v)
-		err = d.commit()
+		err = d.commit(false)
 	}
 	if err != nil {
 		return fmt.Errorf("set field %q: %w", key, err)

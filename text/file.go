@@ -1,9 +1,10 @@
 package text
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/encoding"
@@ -14,26 +15,28 @@ import (
 // MarshalBinary returns a file with the content, the history and the waiting
 // updates. The replica id is no part of it.
 func (d *Doc) MarshalBinary() ([]byte, error) {
-	f := encoding.File{
-		Content:  d.Delta(),
-		Deleted:  make([]byte, 0, int(d.seq.Next())-d.Len()),
-		Snapshot: d.log.Snapshot(),
-		Changes:  d.log.Changes(slices.Collect(d.log.Outside(oplog.Past{}))),
-		Waiting:  d.waiting.Changes(),
-	}
+	var w encoding.FileWriter
+	w.Content(d.Delta())
+	deleted := make([]byte, 0, int(d.seq.Next())-d.Len())
 	for r := range d.seq.Runs(fugue.Start) {
 		if r.Deletes > 0 && r.First != fugue.Start {
-			f.Deleted = append(f.Deleted, d.log.Text.Slice(r.First, r.Len)...)
+			deleted = append(deleted, d.log.Text.Slice(r.First, r.Len)...)
 		}
 	}
-	return encoding.EncodeFile(&f)
+	w.Deleted(deleted)
+	w.History(d.log.Snapshot(), d.log.Changes(slices.Collect(d.log.Outside(oplog.Past{}))))
+	return w.Finish(d.waiting.Changes())
 }
 
 // Content returns the content of a file without decoding its history. It
 // checks the checksum of the whole file, but unlike [Load] it takes the file's
 // word that the history leads to this content.
 func Content(file []byte, options ...Option) (delta.Delta, error) {
-	content, err := encoding.DecodeContent(file, defaults().with(options).limits.decoding())
+	var content delta.Delta
+	f, err := encoding.OpenFile(file, defaults().with(options).limits.decoding())
+	if err == nil {
+		content, err = f.Content()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("read file: %w", err)
 	}
@@ -50,32 +53,54 @@ func Load(file []byte, options ...Option) (*Doc, error) {
 }
 
 func load(file []byte, settings settings) (*Doc, error) {
-	f, err := encoding.DecodeFile(file, settings.limits.decoding())
+	f, err := encoding.OpenFile(file, settings.limits.decoding())
 	if err != nil {
 		return nil, err
 	}
-	log, order, err := restoreLog(f.Snapshot, f.Changes)
+	s, err := loadHistory(f, settings.limits)
 	if err != nil {
-		// The cause is flattened: whatever it was, in a file it means damage.
-		return nil, fmt.Errorf("%w: the history is unsound: %s", ErrDamaged, err.Error())
-	}
-	visible, deleted := f.Content.Text(), string(f.Deleted)
-	if chars := utf8.RuneCountInString(visible) + utf8.RuneCountInString(deleted); chars != int(log.NextChar())-1 {
-		return nil, fmt.Errorf("%w: the text is not as long as the history says", ErrDamaged)
-	}
-	if err := settings.limits.checkSize(log.Size() + len(visible) + len(deleted)); err != nil {
 		return nil, err
 	}
-	s := replay(log, order)
-	if !s.fillText(visible, deleted) || log.CheckEmbeds(fugue.Start) != nil || !slices.Equal(s.present().content(), f.Content) {
+	content, contentErr := f.Content()
+	deleted, deletedErr := f.Deleted()
+	waiting, waitingErr := f.Waiting()
+	if err := cmp.Or(contentErr, deletedErr, waitingErr); err != nil {
+		return nil, err
+	}
+	if !s.fillText(content.Text(), deleted) || s.log.CheckEmbeds(fugue.Start) != nil || !slices.Equal(s.present().content(), content) {
 		return nil, fmt.Errorf("%w: the content disagrees with the history", ErrDamaged)
 	}
 	d := newDoc(s, settings)
-	return d, d.receive(f.Waiting)
+	for i := range waiting {
+		// Their faults, if any, are no reason to refuse the document.
+		if err := d.receive(waiting[i : i+1]); errors.Is(err, ErrLimit) {
+			return nil, err
+		} else if err != nil {
+			d.refused = fmt.Errorf("waiting update: %w", err)
+		}
+	}
+	return d, settings.limits.checkSize(d.log.Size())
+}
+
+// loadHistory returns the state that a file's history leads to, without its text.
+func loadHistory(f encoding.FileReader, limits Limits) (state, error) {
+	snapshot, changes, err := f.History()
+	if err != nil {
+		return state{}, err
+	}
+	log, order, err := restoreLog(snapshot, changes)
+	if err != nil {
+		// The cause is flattened: whatever it was, in a file it means damage.
+		return state{}, fmt.Errorf("%w: the history is unsound: %s", ErrDamaged, err.Error())
+	}
+	if err := limits.checkSize(log.Size()); err != nil {
+		return state{}, err
+	}
+	return replay(log, order), nil
 }
 
 // restoreLog builds a log from a snapshot, if there is one, and the changes after it.
-func restoreLog(snapshot *oplog.Snapshot, changes []oplog.Change) (log *oplog.Log, order []oplog.Placement, err error) {
+func restoreLog(snapshot *oplog.Snapshot, changes []oplog.Change) (log *oplog.Log, order []fugue.Run, err error) {
 	if snapshot == nil {
 		log = oplog.New()
 	} else {
@@ -95,13 +120,9 @@ func restoreLog(snapshot *oplog.Snapshot, changes []oplog.Change) (log *oplog.Lo
 }
 
 // replay builds the state that follows from a log, whose snapshot has the given order.
-func replay(log *oplog.Log, order []oplog.Placement) state {
+func replay(log *oplog.Log, order []fugue.Run) state {
 	s := state{log: log, seq: fugue.New()}
-	for _, p := range order {
-		if s.seq.Append(p.First, int(p.Len)); p.Deleted {
-			s.seq.Delete(p.First, int(p.Len))
-		}
-	}
+	s.seq.Restore(order)
 	for _, w := range log.Marks() {
 		if w.Op < 0 {
 			s.marks.Add(w.Mark, s.seq)
@@ -119,33 +140,41 @@ func replay(log *oplog.Log, order []oplog.Placement) state {
 // fillText gives a log its text, from a file's two texts in document order. It
 // reports whether they fit.
 func (s *state) fillText(visible, deleted string) bool {
-	// A run's offset is its first number plus the extra bytes of earlier
-	// characters, so a first pass finds the runs that have such bytes.
-	var extra tally
-	each := func(f func(r fugue.Run, text string)) bool {
-		texts := [2]string{visible, deleted}
-		for r := range s.seq.Runs(fugue.Start) {
-			if r.First != fugue.Start {
-				from := &texts[min(r.Deletes, 1)]
-				size := oplog.RuneOffset(*from, int(r.Len))
-				f(r, (*from)[:size])
-				*from = (*from)[size:]
-			}
-		}
-		return texts == [2]string{}
+	chars, shown := int(s.seq.Next()), int(s.seq.Size().Points)
+	if oplog.RuneCount(visible) != shown || oplog.RuneCount(deleted) != chars-1-shown {
+		return false
 	}
 	size := 1 + len(visible) + len(deleted)
-	if size > int(s.seq.Next()) && !each(func(r fugue.Run, text string) {
-		if len(text) > int(r.Len) {
-			extra = append(extra, count{r.Last() + 1, len(text) - int(r.Len)})
+	runs := func(yield func(fugue.Run, string) bool) {
+		texts := [2]string{visible, deleted}
+		for r := range s.seq.Runs(fugue.Start) {
+			if r.First == fugue.Start {
+				continue
+			}
+			from, n := &texts[min(r.Deletes, 1)], int(r.Len)
+			if size > chars {
+				n = oplog.RuneOffset(*from, n)
+			}
+			if !yield(r, (*from)[:n]) {
+				return
+			}
+			*from = (*from)[n:]
 		}
-	}) {
-		return false
 	}
-	extra = extra.sum()
-	all := make([]byte, size, size+size/16)
-	if !each(func(r fugue.Run, text string) { copy(all[int(r.First)+extra.at(r.First):], text) }) {
-		return false
+	// A run's offset is its first number plus the extra bytes of the characters
+	// numbered before it.
+	var extra tally
+	if size > chars {
+		for r, text := range runs {
+			if len(text) > int(r.Len) {
+				extra = append(extra, count{r.Last() + 1, len(text) - int(r.Len)})
+			}
+		}
+		extra = extra.sum()
+	}
+	all := make([]byte, size, size+size/16+64)
+	for r, text := range runs {
+		copy(all[int(r.First)+extra.at(r.First):], text)
 	}
 	s.log.Text.Reset(all)
 	s.widen(fugue.Start)

@@ -3,10 +3,10 @@ package text
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/marks"
 )
 
@@ -52,7 +52,7 @@ func (p *painter) paint(first, last fugue.Char, change delta.Attributes) {
 func (p *painter) paintLines(first fugue.Char, text string, onText, onNewline delta.Attributes) {
 	for line := range strings.Lines(text) {
 		words, ended := strings.CutSuffix(line, "\n")
-		if n := fugue.Char(utf8.RuneCountInString(words)); n > 0 {
+		if n := fugue.Char(oplog.RuneCount(words)); n > 0 {
 			p.paint(first, first+n-1, onText)
 			first += n
 		}

@@ -11,7 +11,7 @@ import (
 // time and message given, and the author given or else the previous one.
 func (d *Doc) Begin(options ...Option) {
 	d.meta = d.signature(options)
-	d.unsigned, d.writing, d.typing = true, false, -1
+	d.unsigned, d.writing, d.keystrokes = true, false, 0
 	d.undo.endStep()
 }
 
@@ -25,7 +25,7 @@ func (d *Doc) signature(options []Option) oplog.Meta {
 // with the Delta that takes the old content to the new. It does so until stop
 // is called. f may read the document but not edit it.
 func (d *Doc) Observe(f func(change delta.Delta)) (stop func()) {
-	d.observers, d.typing = append(d.observers, &f), -1
+	d.observers, d.keystrokes = append(d.observers, &f), 0
 	return func() {
 		d.observers = slices.DeleteFunc(slices.Clone(d.observers), func(g *func(delta.Delta)) bool { return g == &f })
 	}
@@ -38,7 +38,7 @@ func (d *Doc) publish(before oplog.Past) {
 }
 
 func (d *Doc) notify(before oplog.Past) {
-	d.typing = -1
+	d.keystrokes = 0
 	if len(d.observers) == 0 {
 		return
 	}
@@ -80,8 +80,8 @@ func (d *Doc) newDraft() *oplog.Draft {
 	return &d.draft
 }
 
-// commit records the draft as an edit by this replica.
-func (d *Doc) commit() error {
+// commit records the draft as an edit by this replica, perhaps of a single character.
+func (d *Doc) commit(keystroke bool) error {
 	if d.draft.IsEmpty() {
 		return nil
 	}
@@ -91,7 +91,7 @@ func (d *Doc) commit() error {
 	}
 	d.draft.Commit()
 	d.play(before.Floor(), d.seq.Next())
-	d.undo.record(before, false)
+	d.undo.record(before, keystroke)
 	d.notify(before)
 	return nil
 }

@@ -54,6 +54,7 @@ func (d *Doc) Merge(other *Doc) error {
 // receive adds the changes that are ready, all or none, and makes the rest wait.
 func (d *Doc) receive(changes []oplog.Change) error {
 	before, checkpoint := d.log.Now(), d.log.Checkpoint()
+	d.log.Grow(changes)
 	early, err := d.logReady(changes)
 	if err == nil {
 		early, err = d.admit(early)

@@ -33,7 +33,7 @@ type step struct {
 // call on, and is no part of the file.
 func (d *Doc) UndoStack() *UndoStack {
 	if d.undo == nil {
-		d.undo, d.typing = &UndoStack{doc: d}, -1
+		d.undo, d.keystrokes = &UndoStack{doc: d}, 0
 	}
 	return d.undo
 }
@@ -69,7 +69,7 @@ func (u *UndoStack) replay(from, to *[]step) (bool, error) {
 		}
 		start, char := d.log.Len(), d.log.NextChar()
 		u.replaying = true
-		err := d.commit()
+		err := d.commit(false)
 		if u.replaying = false; err != nil {
 			return false, err
 		}

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
@@ -52,7 +51,7 @@ func (d *Draft) Insert(kind Kind, left fugue.Char, op delta.Op) (first, last fug
 		d.addPayload(marks.Mark{Key: op.Embed.Type, Value: op.Embed.Value})
 	}
 	text := op.Text()
-	n := int32(utf8.RuneCountInString(text))
+	n := int32(RuneCount(text))
 	if i := len(d.entries) - 1; i >= 0 && d.entries[i].Kind == kind && kind != Embed && left == d.next-1 {
 		d.entries[i].Len += n
 		d.size += int(n)

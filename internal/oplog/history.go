@@ -1,8 +1,24 @@
 package oplog
 
-import "github.com/descant-text/descant/fugue"
+import (
+	"iter"
+
+	"github.com/descant-text/descant/fugue"
+)
 
 var _ fugue.History = (*Log)(nil)
+
+// Edits iterates over the inserts and deletes of the whole log.
+func (l *Log) Edits() iter.Seq[fugue.Edit] {
+	return func(yield func(fugue.Edit) bool) {
+		for _, e := range l.entries {
+			edit := fugue.Edit{Char: e.Deleted(), Len: e.Len, Delete: e.Kind.Deletes(), Concurrent: e.Concurrent}
+			if (e.Kind.Inserts() || edit.Delete) && !yield(edit) {
+				return
+			}
+		}
+	}
+}
 
 func (l *Log) insertOf(c fugue.Char) *Entry {
 	return &l.entries[lastWhere(len(l.entries), func(i int) bool { return l.entries[i].Char <= c })]

@@ -84,7 +84,7 @@ type Action struct {
 	Concurrent bool
 }
 
-// Deleted returns the lowest of the Len characters that e deletes.
+// Deleted returns the lowest of the Len characters that e deletes, or else its target.
 func (e Entry) Deleted() fugue.Char {
 	if e.Kind == Backspace {
 		return e.Target - fugue.Char(e.Len) + 1

@@ -193,5 +193,5 @@ func (l *Log) Grow(changes []Change) {
 	for i := range changes {
 		ops += len(changes[i].Ops)
 	}
-	l.entries = slices.Grow(l.entries, ops)
+	l.entries = doubled(l.entries, ops+ops/16)
 }

@@ -115,16 +115,9 @@ func (l *Log) Cut() []int {
 // Snapshot returns the snapshot that the log starts from, without its text, or nil.
 func (l *Log) Snapshot() *Snapshot { return l.base.snapshot }
 
-// A Placement is a run of a snapshot's order in local numbers.
-type Placement struct {
-	First   fugue.Char
-	Len     int32
-	Deleted bool
-}
-
 // Restore starts a log from a snapshot and its stragglers, and returns the
 // order of their characters.
-func Restore(s *Snapshot, stragglers []Change) (*Log, []Placement, error) {
+func Restore(s *Snapshot, stragglers []Change) (*Log, []fugue.Run, error) {
 	l := New()
 	err := l.restoreChars(s)
 	if err == nil {
@@ -136,7 +129,7 @@ func Restore(s *Snapshot, stragglers []Change) (*Log, []Placement, error) {
 	if err == nil {
 		err = l.pinRights(stragglers, s.Stragglers)
 	}
-	var order []Placement
+	var order []fugue.Run
 	if err == nil {
 		order, err = l.place(s.Order)
 	}
@@ -277,18 +270,22 @@ func (l *Log) pinRights(changes []Change, stragglers []Straggler) error {
 }
 
 // place renames the order of a snapshot, which must hold each character once.
-func (l *Log) place(order []Kept) ([]Placement, error) {
-	placed := make([]Placement, 0, len(order))
+func (l *Log) place(order []Kept) ([]fugue.Run, error) {
+	placed := make([]fugue.Run, 0, len(order))
 	for _, run := range order {
 		for c, n := range l.Chars(run.Range) {
-			placed, run.Len = append(placed, Placement{c, n, run.Deleted}), run.Len-n
+			r := fugue.Run{First: c, Len: n}
+			if run.Deleted {
+				r.Deletes = 1
+			}
+			placed, run.Len = append(placed, r), run.Len-n
 		}
 		if run.Len > 0 {
 			return nil, errors.New("a character is unknown")
 		}
 	}
 	next := fugue.Start + 1
-	for _, p := range slices.SortedFunc(slices.Values(placed), func(a, b Placement) int { return cmp.Compare(a.First, b.First) }) {
+	for _, p := range slices.SortedFunc(slices.Values(placed), func(a, b fugue.Run) int { return cmp.Compare(a.First, b.First) }) {
 		if p.First != next {
 			return nil, errors.New("a character is missing or listed twice")
 		}

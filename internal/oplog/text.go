@@ -19,24 +19,6 @@ type Text struct {
 	blocks []int32
 }
 
-// RuneOffset returns the offset of the nth code point of valid UTF-8, or its
-// length if it has no more than n.
-func RuneOffset[T string | []byte](text T, n int) int {
-	offset := 0
-	for ; n >= 8 && offset+8 <= len(text); n, offset = n-8, offset+8 {
-		if t := text[offset : offset+8]; t[0]|t[1]|t[2]|t[3]|t[4]|t[5]|t[6]|t[7] >= utf8.RuneSelf {
-			break
-		}
-	}
-	for ; n > 0 && offset < len(text); n-- {
-		offset += int(runeSize[text[offset]>>4])
-	}
-	return offset
-}
-
-// runeSize gives the length of a UTF-8 sequence by the top four bits of its first byte.
-var runeSize = [16]uint8{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4}
-
 // Reset replaces the text with valid UTF-8, which it keeps.
 func (t *Text) Reset(text []byte) {
 	*t = Text{bytes: text}
@@ -61,7 +43,7 @@ func (t *Text) AppendASCII(c byte) {
 
 // index takes in the bytes from an offset on.
 func (t *Text) index(from int) {
-	total := t.chars + utf8.RuneCount(t.bytes[from:])
+	total := t.chars + RuneCount(t.bytes[from:])
 	if t.blocks == nil && total < len(t.bytes) {
 		t.blocks, t.chars, from = make([]int32, 0, total/block+1), 0, 0
 	}
@@ -104,7 +86,7 @@ func (t *Text) Wide(from fugue.Char) iter.Seq[fugue.Char] {
 			end := min(c-c%block+block, t.chars)
 			text := t.bytes[t.offset(c):t.offset(end)]
 			for ; len(text) > end-c; c++ { // the rest is ASCII otherwise
-				size := runeSize[text[0]>>4]
+				_, size := utf8.DecodeRune(text)
 				if text = text[size:]; size == 4 && !yield(fugue.Char(c)) {
 					return
 				}
