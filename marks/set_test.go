@@ -1,0 +1,77 @@
+package marks_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/marks"
+)
+
+// fold applies, in order of their stamps, the marks that cover a character.
+// The sequence is one run, so characters stand in the order of their numbers.
+func fold(all []marks.Mark, c fugue.Char) (format delta.Attributes) {
+	all = slices.Clone(all)
+	slices.SortFunc(all, func(a, b marks.Mark) int {
+		if a.Stamp.After(b.Stamp) {
+			return 1
+		}
+		return -1
+	})
+	for _, m := range all {
+		if (m.Start.Char < c || m.Start == fugue.Before(c)) && (c < m.End.Char || m.End == fugue.After(c)) {
+			if delta.IsLineType(m.Key) {
+				format = format.Without("header").Without("list")
+			}
+			format = format.Apply(delta.Attributes{}.With(m.Key, m.Value))
+		}
+	}
+	return format
+}
+
+func TestTheLatestMarkWinsInAnyOrderOfArrival(t *testing.T) {
+	const length = 12
+	keys, values := []string{"bold", "link", "comment:a", "header", "list"}, []delta.Value{{}, delta.Int(1), delta.Int(2)}
+	for seed := range uint64(200) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		edge := func() fugue.Edge { return fugue.Edge{Char: fugue.Char(r.IntN(length + 1)), After: r.IntN(2) == 0} }
+		seq := fugue.New()
+		seq.Insert(fugue.Start, length)
+		var set marks.Set
+		var all, some []marks.Mark
+		subset := marks.Subset{Floor: r.IntN(30), Has: func(mark int) bool { return mark%3 == 0 }}
+		for i := range 30 {
+			m := marks.Mark{Key: keys[r.IntN(len(keys))], Value: values[r.IntN(len(values))], Start: edge(), End: edge()}
+			m.Stamp = marks.Stamp{Lamport: r.IntN(10), Replica: r.Uint64()}
+			set.Add(m, seq)
+			if all = append(all, m); i < subset.Floor || subset.Has(i) {
+				some = append(some, m)
+			}
+			c := fugue.Char(1 + r.IntN(length))
+			label, _ := seq.LabelsOf(c)
+			var winners []marks.Mark
+			for _, mark := range set.Winners(label, subset) {
+				winners = append(winners, all[mark])
+			}
+			got := [3]delta.Attributes{set.FormatIn(label, subset), set.Format(label), fold(winners, c)}
+			if want := [3]delta.Attributes{fold(some, c), fold(all, c), fold(some, c)}; got != want {
+				t.Fatalf("seed %d, mark %d: got %v, want %v", seed, i, got, want)
+			}
+		}
+	}
+}
+
+func ExampleRules_Inherit() {
+	bold := delta.Attributes{}.With("bold", delta.Bool(true))
+	boldLink := bold.With("link", delta.String("/about"))
+	fmt.Println(marks.Rules{}.Inherit(boldLink, delta.Attributes{}))
+	fmt.Println(marks.Rules{}.Inherit(boldLink, boldLink))
+	fmt.Println(marks.Rules{"bold": marks.None}.Inherit(boldLink, delta.Attributes{}))
+	// Output:
+	// {"bold":true}
+	// {"bold":true,"link":"/about"}
+	// {}
+}

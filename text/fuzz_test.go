@@ -1,0 +1,181 @@
+package text_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/descant-text/descant/encoding"
+	"github.com/descant-text/descant/internal/oplog"
+	"github.com/descant-text/descant/text"
+)
+
+// The lengths of the magic numbers.
+const fileMagic, updateMagic = 8, 1
+
+var fuzzLimits = text.WithLimits(text.Limits{Size: 1 << 20})
+
+// resealed repairs the checksum, so that a mutation reaches the decoder.
+func resealed(data []byte, magic int) []byte {
+	if data = slices.Clone(data); len(data) >= magic+5 {
+		covered := slices.Concat(data[magic:magic+1], data[magic+5:])
+		binary.BigEndian.PutUint32(data[magic+1:], crc32.Checksum(covered, crc32.MakeTable(crc32.Castagnoli)))
+	}
+	return data
+}
+
+// exercise checks that a document made from hostile input is a document like any other.
+func exercise(t *testing.T, doc *text.Doc) {
+	t.Helper()
+	same(t, "reloaded", reload(doc).Delta(), doc.Delta())
+	doc = reload(doc)
+	same(t, "forked", doc.Fork().Delta(), doc.Delta())
+	doc.Blame()
+	for _, c := range doc.History() {
+		if content, err := doc.DeltaAt(c.Version); !errors.Is(err, text.ErrCompacted) {
+			same(t, "diff", composed(content, got(doc.Diff(c.Version, doc.Version()))), doc.Delta())
+		}
+	}
+	a, b := doc.Fork(), doc.Fork()
+	for at := range min(doc.Len()+1, 40) {
+		do(a.Insert(2*at, "a"), b.Insert(2*at, "b"))
+	}
+	do(a.Merge(b), b.Merge(a))
+	same(t, "converged", a.Delta(), b.Delta())
+	do(a.Compact(a.Version()))
+	same(t, "compacted", reload(a).Delta(), b.Delta())
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, compact := range []bool{false, true} {
+		doc, _ := sample(compact)
+		f.Add(got(doc.MarshalBinary()))
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		file = resealed(file, fileMagic)
+		content, contentErr := text.Content(file, fuzzLimits)
+		if doc, err := text.Load(file, fuzzLimits); err == nil {
+			do(contentErr, content.CheckContent())
+			exercise(t, doc)
+		}
+	})
+}
+
+func FuzzApply(f *testing.F) {
+	doc, next := sample(false)
+	f.Add(next)
+	f.Add(got(doc.ChangesSince(text.Version{})))
+	f.Fuzz(func(t *testing.T, update []byte) {
+		for _, compact := range []bool{false, true} {
+			doc, _ := sample(compact)
+			doc = doc.Fork(fuzzLimits)
+			before := got(doc.MarshalBinary())
+			if doc.Apply(resealed(update, updateMagic)) != nil {
+				equal(t, "file", got(doc.MarshalBinary()), before)
+			}
+			exercise(t, doc)
+		}
+	})
+}
+
+func FuzzTextForms(f *testing.F) {
+	doc, _ := sample(true)
+	f.Add(doc.Version().String())
+	f.Add(got(doc.PositionAfter(3)).String())
+	f.Add(string(got(doc.Summary().MarshalBinary())))
+	f.Fuzz(func(t *testing.T, s string) {
+		doc, _ := sample(true)
+		if v, err := text.ParseVersion(s); err == nil {
+			equal(t, "version", v.String(), s)
+			if doc.Compact(v) == nil {
+				exercise(t, doc)
+			}
+		}
+		if p, err := text.ParsePosition(s); err == nil {
+			if at, _, _ := doc.Resolve(p); at < 0 || at > doc.Len() || p.String() != s {
+				t.Errorf("position %v resolves to %d", p, at)
+			}
+		}
+		var summary text.Summary
+		if summary.UnmarshalBinary([]byte(s)) == nil {
+			if u, err := doc.ChangesFor(summary); err == nil {
+				do(doc.Apply(u))
+			}
+		}
+	})
+}
+
+func TestANewerFormatSaysSo(t *testing.T) {
+	doc, next := sample(false)
+	file := got(doc.MarshalBinary())
+	file[fileMagic]++
+	next[updateMagic]++
+	_, err := text.Load(resealed(file, fileMagic))
+	fails(t, err, text.ErrNewerFormat)
+	fails(t, doc.Apply(resealed(next, updateMagic)), text.ErrNewerFormat)
+}
+
+func TestContentThatDisagreesWithHistoryIsRefused(t *testing.T) {
+	changes := got(encoding.DecodeUpdate(got(typed(1, "abc").ChangesSince(text.Version{})), encoding.Limits{Size: 1 << 20}))
+	file := func(content string) []byte {
+		var w encoding.FileWriter
+		w.Content(ops(content))
+		w.History(nil, changes)
+		return got(w.Finish(nil))
+	}
+	equal(t, "honest", got(text.Load(file(`[{"insert":"abc"}]`))).String(), "abc")
+	for _, lie := range []string{`[{"insert":"abcd"}]`, `[{"insert":"abc","attributes":{"bold":true}}]`, `[{"insert":"ab"},{"insert":{"image":"x"}}]`} {
+		_, err := text.Load(file(lie))
+		fails(t, err, text.ErrDamaged)
+	}
+}
+
+// TestDishonestUpdatesAreTreatedAlike points the operations of a real update at
+// random characters and parents. Replicas that got everything else in different
+// orders must all refuse it, or all end up the same.
+func TestDishonestUpdatesAreTreatedAlike(t *testing.T) {
+	accepted, refused := 0, 0
+	forSeeds(t, 400, func(t *testing.T, r *rand.Rand) {
+		g := newGroup(r)
+		g.play(r, 30)
+		liar := got(g.merged().ForkAt(pick(r, g.revisions).version, text.WithReplica(uint64(5*r.IntN(2)+4))))
+		honest := update(liar, func() error { randomEdit(r, liar); randomEdit(r, liar); return nil })
+		changes := got(encoding.DecodeUpdate(honest, encoding.Limits{Size: 1 << 20, Value: 100}))
+		anywhere := func() oplog.CharID { return oplog.CharID{Replica: uint64(r.IntN(2)), Index: int32(r.IntN(6))} }
+		for _, c := range changes {
+			if i := r.IntN(len(c.Ops)); !c.Ops[i].Kind.HasPayload() {
+				c.Ops[i].Target = anywhere()
+			} else if len(c.Payloads) > 0 {
+				c.Payloads[0].Start, c.Payloads[0].End = oplog.Anchor{Char: anywhere()}, oplog.Anchor{Char: anywhere(), After: true}
+			}
+		}
+		updates := append(slices.Clone(g.updates), got(encoding.EncodeUpdate(changes)))
+		var first *text.Doc
+		for range 4 {
+			doc, faulted := text.New(), false
+			for _, i := range r.Perm(len(updates)) {
+				if err := doc.Apply(updates[i]); i == len(updates)-1 {
+					faulted = err != nil
+				} else {
+					do(err)
+				}
+			}
+			if first == nil {
+				first = doc
+				if exercise(t, doc); faulted || doc.Refused() != nil {
+					refused++
+				} else {
+					accepted++
+				}
+			}
+			same(t, "content", doc.Delta(), first.Delta())
+			equal(t, "version", doc.Version(), first.Version())
+		}
+	})
+	if accepted < 50 || refused < 50 {
+		t.Errorf("%d lies were accepted and %d refused; the test needs plenty of both", accepted, refused)
+	}
+}
