@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -121,13 +122,7 @@ func (d *Delta) UnmarshalJSON(data []byte) error {
 	if err := parsed.Check(); err != nil {
 		return err
 	}
-	var b Builder
-	for _, op := range parsed {
-		b.Add(op)
-	}
-	// Unlike the Builder, keep a final retain: it says how long the content must be.
-	b.push(Op{Retain: 1})
-	*d = b.Delta()
+	*d = slices.DeleteFunc(parsed, func(op Op) bool { return !op.IsInsert() && op.Retain+op.Delete == 0 })
 	return nil
 }
 
