@@ -40,8 +40,9 @@ var ErrNewerFormat = errors.New("written in a newer format: upgrade Descant to r
 
 // Limits bounds what decoding may allocate.
 type Limits struct {
-	Size  int // bytes in all, once decompressed and decoded
-	Value int // bytes of one key, value, author or message
+	Size    int // bytes of an update, or of a file's content or history, once decoded
+	Waiting int // the same for a file's waiting changes
+	Value   int // bytes of one key, value, author or message
 }
 
 func (l Limits) tooLarge() error {
@@ -143,8 +144,6 @@ func open(data []byte, magic string, limits Limits) (*envelope, error) {
 		return nil, damaged("not a Descant file")
 	case !ok:
 		return nil, damaged("not a Descant update")
-	case len(rest) > limits.Size:
-		return nil, limits.tooLarge()
 	case len(rest) < 5 || binary.BigEndian.Uint32(rest[1:]) != checksum(rest):
 		return nil, damaged("the checksum does not match, so bytes are missing or changed")
 	case rest[0] > formatVersion:

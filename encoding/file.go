@@ -30,12 +30,14 @@ type FileWriter struct {
 	sealer
 }
 
-// Content sets the current content.
-func (w *FileWriter) Content(content delta.Delta) {
-	text, formats, values := encodeContent(content)
+// Content sets the current content, and returns how much of Limits.Size it
+// will take to read.
+func (w *FileWriter) Content(content delta.Delta) (size int) {
+	text, formats, values, decoded := encodeContent(content)
 	w.add(fileText, text)
 	w.add(fileFormats, formats)
 	w.add(fileValues, values)
+	return len(text) + len(formats) + len(values) + decoded
 }
 
 // Deleted sets the text of the tombstones.
@@ -64,7 +66,8 @@ func (w *FileWriter) Finish(waiting []oplog.Change) (file []byte, err error) {
 	return w.seal(fileMagic)
 }
 
-// A FileReader decodes the parts of a file, each at most once.
+// A FileReader decodes the parts of a file, each at most once and each within
+// the limits.
 type FileReader struct {
 	envelope *envelope
 }
@@ -78,6 +81,7 @@ func OpenFile(file []byte, limits Limits) (FileReader, error) {
 // Content returns the current content. It needs no other part.
 func (f FileReader) Content() (delta.Delta, error) {
 	e := f.envelope
+	e.left = e.Size
 	e.prefetch(fileValues)
 	content := decodeContent(string(e.column(fileText)), e.reader(fileFormats), e.reader(fileValues))
 	return content, e.err
@@ -85,6 +89,7 @@ func (f FileReader) Content() (delta.Delta, error) {
 
 // Deleted returns the text of the tombstones.
 func (f FileReader) Deleted() (string, error) {
+	f.envelope.left = f.envelope.Size
 	text := string(f.envelope.column(fileDeleted))
 	if !utf8.ValidString(text) {
 		f.envelope.fail("the deleted text is not valid UTF-8")
@@ -110,9 +115,11 @@ func (f FileReader) History() (snapshot *oplog.Snapshot, changes []oplog.Change,
 
 // Waiting returns the changes that wait for their parents.
 func (f FileReader) Waiting() ([]oplog.Change, error) {
-	update := f.envelope.column(fileWaiting)
+	e := f.envelope
+	e.left = e.Waiting
+	update := e.column(fileWaiting)
 	if len(update) == 0 {
-		return nil, f.envelope.err
+		return nil, e.err
 	}
-	return DecodeUpdate(update, f.envelope.Limits)
+	return DecodeUpdate(update, Limits{Size: e.Waiting, Value: e.Value})
 }

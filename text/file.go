@@ -16,7 +16,9 @@ import (
 // updates. The replica id is no part of it.
 func (d *Doc) MarshalBinary() ([]byte, error) {
 	var w encoding.FileWriter
-	w.Content(d.Delta())
+	if err := d.limits.checkSize(w.Content(d.Delta())); err != nil {
+		return nil, fmt.Errorf("write file: formatting: %w", err) // rather than write what Load would refuse
+	}
 	deleted := make([]byte, 0, int(d.seq.Next())-d.Len())
 	for r := range d.seq.Runs(fugue.Start) {
 		if r.Deletes > 0 && r.First != fugue.Start {

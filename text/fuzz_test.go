@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/fxamacker/cbor/v2"
+
 	"github.com/descant-text/descant/encoding"
 	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/text"
@@ -16,7 +18,7 @@ import (
 // The lengths of the magic numbers.
 const fileMagic, updateMagic = 8, 1
 
-var fuzzLimits = text.WithLimits(text.Limits{Size: 1 << 20})
+var fuzzLimits = text.WithLimits(text.Limits{Size: 1 << 20, Waiting: 1 << 20})
 
 // resealed repairs the checksum, so that a mutation reaches the decoder.
 func resealed(data []byte, magic int) []byte {
@@ -49,34 +51,65 @@ func exercise(t *testing.T, doc *text.Doc) {
 	same(t, "compacted", reload(a).Delta(), b.Delta())
 }
 
-func FuzzLoad(f *testing.F) {
-	for _, compact := range []bool{false, true} {
-		doc, _ := sample(compact)
-		f.Add(got(doc.MarshalBinary()))
+// An envelope is the CBOR body of a file or an update.
+type envelope struct {
+	_       struct{} `cbor:",toarray"`
+	Packed  uint16
+	Columns [][]byte
+}
+
+func unwrap(data []byte, magic int) (e envelope) {
+	do(cbor.Unmarshal(data[magic+5:], &e))
+	return e
+}
+
+// fuzzColumns mutates one column of a seed at a time, since a change to raw
+// bytes seldom leaves the lengths in the envelope right. A number past the
+// last column stands for the raw bytes.
+func fuzzColumns(f *testing.F, magic int, seeds [][]byte, try func(*testing.T, []byte)) {
+	for seed, data := range seeds {
+		f.Add(uint8(seed), uint8(255), data)
+		for i, column := range unwrap(data, magic).Columns {
+			f.Add(uint8(seed), uint8(i), column)
+		}
 	}
-	f.Fuzz(func(t *testing.T, file []byte) {
-		file = resealed(file, fileMagic)
+	f.Fuzz(func(t *testing.T, seed, i uint8, mutated []byte) {
+		data := seeds[int(seed)%len(seeds)]
+		if e := unwrap(data, magic); int(i) < len(e.Columns) {
+			e.Columns[i] = mutated
+			mutated = slices.Concat(data[:magic+5], got(cbor.Marshal(e)))
+		}
+		try(t, resealed(mutated, magic))
+	})
+}
+
+func FuzzLoad(f *testing.F) {
+	whole, _ := sample(false)
+	compacted, _ := sample(true)
+	fuzzColumns(f, fileMagic, [][]byte{got(whole.MarshalBinary()), got(compacted.MarshalBinary())}, func(t *testing.T, file []byte) {
 		content, contentErr := text.Content(file, fuzzLimits)
+		do(content.CheckContent())
 		if doc, err := text.Load(file, fuzzLimits); err == nil {
-			do(contentErr, content.CheckContent())
+			do(contentErr)
 			exercise(t, doc)
 		}
 	})
 }
 
 func FuzzApply(f *testing.F) {
-	doc, next := sample(false)
-	f.Add(next)
-	f.Add(got(doc.ChangesSince(text.Version{})))
-	f.Fuzz(func(t *testing.T, update []byte) {
-		for _, compact := range []bool{false, true} {
-			doc, _ := sample(compact)
-			doc = doc.Fork(fuzzLimits)
+	whole, next := sample(false)
+	compacted, _ := sample(true)
+	busy := whole.Fork(text.WithReplica(3))
+	apply(busy, []edit{insert(2, "ab"), remove(5, 3), mark(1, 6, "bold", true), remove(9, 1), remove(8, 1), change(`[{"insert":{"x":1}},{"insert":"\n"}]`)})
+	seeds := [][]byte{next, got(busy.ChangesSince(whole.Version())), got(busy.ChangesSince(text.Version{}))}
+	fuzzColumns(f, updateMagic, seeds, func(t *testing.T, update []byte) {
+		for _, doc := range []*text.Doc{whole.Fork(fuzzLimits), compacted.Fork(fuzzLimits)} {
 			before := got(doc.MarshalBinary())
-			if doc.Apply(resealed(update, updateMagic)) != nil {
-				equal(t, "file", got(doc.MarshalBinary()), before)
+			if doc.Apply(update) == nil {
+				exercise(t, doc)
+			} else if !slices.Equal(got(doc.MarshalBinary()), before) {
+				t.Fatal("a refused update changed the document")
 			}
-			exercise(t, doc)
 		}
 	})
 }

@@ -92,7 +92,7 @@ func (l Limits) orDefault() Limits {
 	return Limits{min(cmp.Or(l.Size, 256<<20), 1<<30), cmp.Or(l.Waiting, 128<<20), cmp.Or(l.Value, 16<<20)}
 }
 
-func (l Limits) decoding() encoding.Limits { return encoding.Limits{Size: l.Size, Value: l.Value} }
+func (l Limits) decoding() encoding.Limits { return encoding.Limits(l) }
 
 func (l Limits) checkSize(size int) error {
 	if size > l.Size {

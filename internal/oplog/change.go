@@ -144,7 +144,7 @@ func (c *Change) Inserted() int {
 
 // Size estimates the bytes that the change takes in memory.
 func (c *Change) Size() int {
-	size := segmentSize + runSize*(len(c.Ops)+len(c.Parents)) + len(c.Text) + c.Meta.size()
+	size := segmentSize + c.Len() + runSize*(len(c.Ops)+len(c.Parents)) + len(c.Text) + c.Meta.size()
 	for _, p := range c.Payloads {
 		size += payloadSize(p.Key, p.Value)
 	}

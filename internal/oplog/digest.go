@@ -45,7 +45,8 @@ func (p *Payload) hash() uint64 {
 	return sum
 }
 
-func (c *Change) digest() (sum uint64) {
+// digest sums the hashes of the first n operations.
+func (c *Change) digest(n int) (sum uint64) {
 	if !c.followsItself() {
 		for _, parent := range c.Parents {
 			sum += hashOp(c.Seq, Join, CharID{parent.Replica, -1}, uint64(parent.Seq))
@@ -53,6 +54,9 @@ func (c *Change) digest() (sum uint64) {
 	}
 	seq, last, text, payloads := c.Seq, CharID{c.Replica, c.Chars}, c.Text, c.Payloads
 	for _, op := range c.Ops {
+		if op.Len = int32(min(int(op.Len), c.Seq+n-seq)); op.Len == 0 {
+			break
+		}
 		var data uint64
 		if op.Kind.HasPayload() {
 			data, payloads = payloads[0].hash(), payloads[1:]
@@ -85,7 +89,7 @@ func (l *Log) digestBetween(r *replica, from, to int) (sum uint64) {
 	for _, s := range l.Stretches(stretches[:0], r.id, from, to) {
 		c := l.change(s, ops[:0])
 		c.Text = string(l.textOf(s))
-		sum += c.digest()
+		sum += c.digest(s.To - s.From)
 	}
 	return sum
 }

@@ -20,6 +20,10 @@ type extent struct {
 	n int
 }
 
+// fingerprint is a digest that costs no more than the change has bytes, however
+// many deletes it claims.
+func (c *Change) fingerprint() uint64 { return c.digest(4096 + len(c.Text)) }
+
 type waiter struct {
 	need   int // a sequence number
 	change *Change
@@ -46,7 +50,7 @@ func (q *Queue) Size() int { return q.size }
 func (q *Queue) Admit(early []*Change, l *Log) (fresh []*Change, size int, err error) {
 	for _, c := range early {
 		if sum, waiting := q.digests[extent{c.ID, c.Len()}]; waiting {
-			if sum != c.digest() {
+			if sum != c.fingerprint() {
 				return nil, 0, reused(c.Replica)
 			}
 			continue
@@ -75,7 +79,7 @@ func (q *Queue) Add(c *Change, l *Log) bool {
 		q.byNeed[need.Replica] = new(waiters)
 	}
 	heap.Push(q.byNeed[need.Replica], waiter{need.Seq, c})
-	q.digests[extent{c.ID, c.Len()}] = c.digest()
+	q.digests[extent{c.ID, c.Len()}] = c.fingerprint()
 	q.size += c.Size()
 	return true
 }

@@ -37,25 +37,19 @@ func (l *Log) Receive(c *Change) error {
 		if c.Seq+c.Len() <= r.forgotten.ops {
 			return nil
 		}
-		rest := c.skip(r.forgotten.ops - c.Seq)
-		c = &rest
+		c = new(c.skip(r.forgotten.ops - c.Seq))
 	}
 	if c.Seq == r.ops {
 		return l.Append(c)
 	}
-	known, sum := min(c.Len(), r.ops-c.Seq), c.digest()
-	var rest Change
-	if known < c.Len() {
-		rest = c.skip(known)
-		sum -= rest.digest()
-	}
-	if sum != l.digestBetween(r, c.Seq, c.Seq+known) {
+	known := min(c.Len(), r.ops-c.Seq)
+	if c.digest(known) != l.digestBetween(r, c.Seq, c.Seq+known) {
 		return reused(c.Replica)
 	}
-	if rest.Ops == nil {
+	if known == c.Len() {
 		return nil
 	}
-	return l.Append(&rest)
+	return l.Append(new(c.skip(known)))
 }
 
 func reused(id uint64) error {
