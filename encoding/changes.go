@@ -181,11 +181,14 @@ func (r *changeReader) op(c *oplog.Change) oplog.Op {
 	switch op.Kind {
 	case oplog.Insert, oplog.InsertLines, oplog.Delete, oplog.Backspace:
 		op.Len, most = int32(extra+1), math.MaxInt32-1
+	case oplog.Embed:
+		op.Kind, most = oplog.Kind(word), int(oplog.EmbedLines>>kindBits)
 	case oplog.Mark:
 		most = startsAfter | endsAfter
 	}
 	if extra > most {
 		r.ops.fail("an operation is too long")
+		return oplog.Op{}
 	}
 	if op.Kind.HasPayload() {
 		var p oplog.Payload

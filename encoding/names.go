@@ -98,7 +98,7 @@ func (n *names) follow(author int, op oplog.Op) {
 	w := &n.writers[author]
 	w.seq += int(op.Len)
 	switch op.Kind {
-	case oplog.Insert, oplog.InsertLines, oplog.Embed:
+	case oplog.Insert, oplog.InsertLines, oplog.Embed, oplog.EmbedLines:
 		w.chars += op.Len
 		w.cursor, n.current = w.chars, author
 	case oplog.Delete:

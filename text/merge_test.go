@@ -108,6 +108,10 @@ func TestConcurrentEdits(t *testing.T) {
 			b:    []edit{change(`[{"retain":3},{"insert":" more"},{"retain":1},{"insert":"and "}]`)},
 			want: `[{"insert":"one more\nnew\nand two\n"}]`,
 		}, {
+			name: "an image paragraph against words at the next one's start", initial: `[{"insert":"a\n"}]`,
+			a: []edit{change(`[{"insert":"X"}]`)}, b: []edit{change(`[{"insert":{"image":"i"}},{"insert":"\n"}]`)},
+			want: `[{"insert":{"image":"i"}},{"insert":"\nXa\n"}]`,
+		}, {
 			name: "two splits", initial: `[{"insert":"abcdef\n"}]`,
 			a: []edit{change(`[{"retain":2},{"insert":"\n"}]`)}, b: []edit{change(`[{"retain":4},{"insert":"\n"}]`)},
 			want: `[{"insert":"ab\ncd\nef\n"}]`,

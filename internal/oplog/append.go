@@ -104,7 +104,7 @@ func (l *Log) tick(e *Entry, n int32) {
 
 // Insert adds n characters after left. The caller appends them to l.Text.
 func (l *Log) Insert(kind Kind, left fugue.Char, n int32) {
-	if e := l.last(); e == nil || e.Kind != kind || kind == Embed || left != l.next.char-1 {
+	if e := l.last(); e == nil || e.Kind != kind || kind.IsEmbed() || left != l.next.char-1 {
 		l.push(kind, left)
 		l.claimChars()
 	}
@@ -140,7 +140,7 @@ func (l *Log) Delete(kind Kind, target fugue.Char, n int32) {
 // add adds a run of any kind. Only kinds with a payload read m.
 func (l *Log) add(kind Kind, target fugue.Char, n int32, m *marks.Mark) {
 	switch kind {
-	case Embed:
+	case Embed, EmbedLines:
 		l.embeds = append(l.embeds, PlacedEmbed{l.next.char, delta.Embed{Type: m.Key, Value: m.Value}})
 		l.payload += payloadSize(m.Key, m.Value)
 		l.Insert(kind, target, n)

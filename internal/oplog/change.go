@@ -59,16 +59,24 @@ const (
 	Mark
 	Field
 	Join // nothing, but it leaves a version with one head
+
+	// EmbedLines is an embed within whole lines.
+	EmbedLines = 8 + Embed
 )
 
+// IsEmbed reports whether operations of this kind add an embed.
+func (k Kind) IsEmbed() bool { return k == Embed || k == EmbedLines }
+
+func (k Kind) wholeLines() bool { return k == InsertLines || k == EmbedLines }
+
 // Inserts reports whether operations of this kind add characters.
-func (k Kind) Inserts() bool { return k <= Embed }
+func (k Kind) Inserts() bool { return k <= Embed || k == EmbedLines }
 
 // Deletes reports whether operations of this kind remove characters.
 func (k Kind) Deletes() bool { return k == Delete || k == Backspace }
 
 // HasPayload reports whether operations of this kind carry a key and a value.
-func (k Kind) HasPayload() bool { return k == Embed || k == Mark || k == Field }
+func (k Kind) HasPayload() bool { return k.IsEmbed() || k == Mark || k == Field }
 
 // step is the distance from one deleted character to the next.
 func (k Kind) step() int32 {

@@ -43,16 +43,18 @@ func (d *Draft) addPayload(m marks.Mark) {
 	d.size += payloadSize(m.Key, m.Value)
 }
 
+var embedKinds = [...]Kind{Insert: Embed, InsertLines: EmbedLines}
+
 // Insert adds the text or embed of op after left, and returns its first and
-// last character. The kind applies to text.
+// last character. The kind is Insert or InsertLines.
 func (d *Draft) Insert(kind Kind, left fugue.Char, op delta.Op) (first, last fugue.Char) {
 	if op.IsEmbed() {
-		kind = Embed
+		kind = embedKinds[kind]
 		d.addPayload(marks.Mark{Key: op.Embed.Type, Value: op.Embed.Value})
 	}
 	text := op.Text()
 	n := int32(RuneCount(text))
-	if i := len(d.entries) - 1; i >= 0 && d.entries[i].Kind == kind && kind != Embed && left == d.next-1 {
+	if i := len(d.entries) - 1; i >= 0 && d.entries[i].Kind == kind && !op.IsEmbed() && left == d.next-1 {
 		d.entries[i].Len += n
 		d.size += int(n)
 	} else {

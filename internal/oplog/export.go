@@ -65,7 +65,7 @@ func (l *Log) change(stretch Stretch, ops []Op) Change {
 	}
 	for e := range l.Entries(stretch.From, stretch.To) {
 		switch e.Kind {
-		case Embed:
+		case Embed, EmbedLines:
 			embed := l.Embeds(e.Char, 1)[0]
 			c.Payloads = append(c.Payloads, Payload{Key: embed.Type, Value: embed.Value})
 		case Mark:

@@ -55,7 +55,7 @@ func (l *Log) Horizon(c fugue.Char) fugue.Char {
 // WinsTie implements [fugue.History]: whole lines go first, and then the lower
 // replica id.
 func (l *Log) WinsTie(a, b fugue.Char) bool {
-	if aLines, bLines := l.insertOf(a).Kind == InsertLines, l.insertOf(b).Kind == InsertLines; aLines != bLines {
+	if aLines, bLines := l.insertOf(a).Kind.wholeLines(), l.insertOf(b).Kind.wholeLines(); aLines != bLines {
 		return aLines
 	}
 	return l.segmentOfChar(a).replica.id < l.segmentOfChar(b).replica.id
