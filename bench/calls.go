@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+type callsCommand struct {
+	Calls []string `arg:"" optional:"" help:"Calls to time, by name. The default is all."`
+}
+
+// A call is something that users do with a document.
+type call struct {
+	name    string
+	prepare func(a *article) (trial, error)
+}
+
+func (c call) String() string { return c.name }
+
+func (c *callsCommand) Run(out io.Writer, b budget) error {
+	chosen, err := choose(slices.Concat(libraryCalls), c.Calls)
+	small, smallErr := newArticle(2_000)
+	large, largeErr := newArticle(1_000_000)
+	if err := errors.Join(err, smallErr, largeErr); err != nil {
+		return err
+	}
+	printHeader(out, "Call", "2 KB", "Allocated", "1 MB", "Allocated")
+	var failures []error
+	for _, call := range chosen {
+		cells := []string{call.name}
+		for _, a := range []*article{small, large} {
+			spent, err := b.cost(func() (trial, error) { return call.prepare(a) })
+			if err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", call, err))
+				cells = append(cells, "failed", "")
+				continue
+			}
+			cells = append(cells, showTime(spent.seconds), showSize(spent.bytes))
+		}
+		printLine(out, cells...)
+	}
+	return errors.Join(failures...)
+}
+
+// giving returns a trial of work whose answer must be right.
+func giving[T any](work func() (T, error), right func(T) bool) trial {
+	var answer T
+	return trial{
+		work: func() (err error) {
+			answer, err = work()
+			return err
+		},
+		check: func() error { return expect(right(answer), "the answer") },
+	}
+}
