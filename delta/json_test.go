@@ -45,7 +45,7 @@ var faultyJSON = map[string]string{
 	`{"insert":"a"}`:                         "array of ops",
 	`[{"insert":"a"},{}]`:                    "op 1",
 	`[{"insert":"a","delete":1}]`:            "exactly one",
-	`[{"insert":"a","atributes":{}}]`:        `"atributes"`,
+	`[{"insert":"a","formats":{}}]`:          `"formats"`,
 	`[{"insert":7}]`:                         "must insert a string",
 	`[{"insert":{"image":"a","video":"b"}}]`: "one named field",
 	`[{"retain":-1}]`:                        "length -1",
