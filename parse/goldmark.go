@@ -1,0 +1,110 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// blockParser is goldmark without its inline parsers, which package commonmark
+// replaces, and with a bound on each step that could outgrow the input.
+var blockParser = parser.NewParser(
+	parser.WithBlockParsers(boundedBlockParsers()...),
+	parser.WithParagraphTransformers(
+		util.Prioritized(definitions{}, 100),
+		util.Prioritized(boundedTables{extension.NewTableParagraphTransformer()}, 200),
+	),
+)
+
+// readerKey finds the markdownReader in goldmark's context.
+var readerKey = parser.NewContextKey()
+
+func readerOf(pc parser.Context) *markdownReader { return pc.Get(readerKey).(*markdownReader) }
+
+func boundedBlockParsers() []util.PrioritizedValue {
+	parsers := append(parser.DefaultBlockParsers(), util.Prioritized(footnotes{extension.NewFootnoteBlockParser()}, 999))
+	for i, p := range parsers {
+		parsers[i].Value = boundedNesting{p.Value.(parser.BlockParser)}
+	}
+	return parsers
+}
+
+// boundedNesting opens no more blocks once containers are nested too deep.
+type boundedNesting struct{ parser.BlockParser }
+
+func (b boundedNesting) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	r := readerOf(pc)
+	if !r.tooDeep && len(pc.OpenedBlocks()) > r.limits.Nesting {
+		depth := 0
+		for n := parent; n.Parent() != nil; n = n.Parent() {
+			if n.Kind() != ast.KindList {
+				depth++
+			}
+		}
+		r.tooDeep = depth > r.limits.Nesting
+	}
+	if r.tooDeep {
+		return nil, parser.NoChildren
+	}
+	return b.BlockParser.Open(parent, reader, pc)
+}
+
+// footnotes leaves each definition where it stands, and notes its label.
+type footnotes struct{ parser.BlockParser }
+
+func (footnotes) Close(node ast.Node, _ text.Reader, pc parser.Context) {
+	inline := &readerOf(pc).inline
+	if inline.Footnotes == nil {
+		inline.Footnotes = map[string]bool{}
+	}
+	inline.Footnotes[string(node.(*gfm.Footnote).Ref)] = true
+}
+
+// definitions takes link reference definitions off the start of a paragraph.
+type definitions struct{}
+
+func (definitions) Transform(node *ast.Paragraph, _ text.Reader, pc parser.Context) {
+	r, lines := readerOf(pc), node.Lines()
+	if lines.Len() == 0 || !strings.HasPrefix(strings.TrimLeft(r.slice(lines.At(0)), " \t"), "[") {
+		return
+	}
+	source := r.inlineText(node)
+	rest := r.inline.Define(source)
+	if len(rest) == len(source) {
+		return
+	}
+	// A node stays behind, since blank lines around it make a list loose.
+	marker := ast.NewLinkReferenceDefinition(nil, nil, nil)
+	marker.SetBlankPreviousLines(node.HasBlankPreviousLines())
+	node.SetBlankPreviousLines(false)
+	node.Parent().InsertBefore(node.Parent(), node, marker)
+	if rest == "" {
+		node.Parent().RemoveChild(node.Parent(), node)
+		return
+	}
+	lines.SetSliced(lines.Len()-1-strings.Count(rest, "\n"), lines.Len())
+}
+
+// boundedTables counts the cells that short rows would be padded with against
+// the expansion limit, before goldmark makes them.
+type boundedTables struct{ parser.ParagraphTransformer }
+
+func (b boundedTables) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	r, width := readerOf(pc), 0
+	for _, segment := range node.Lines().Sliced(0, node.Lines().Len()) {
+		line := r.slice(segment)
+		bars := strings.Count(line, "|")
+		if width == 0 && bars > 0 && strings.Trim(line, "|:- \t\n") == "" {
+			width = bars
+		}
+		r.inline.Copied += cellCost * max(0, width-bars)
+	}
+	if r.inline.Copied <= r.inline.MaxCopied {
+		b.ParagraphTransformer.Transform(node, reader, pc)
+	}
+}
