@@ -59,8 +59,6 @@ func contentOf(runs []run) *content {
 	})}
 }
 
-func (c *content) all() span { return span{To: len(c.String)} }
-
 func (c *content) runIndex(at int) int {
 	return sort.Search(len(c.runs), func(i int) bool { return c.runs[i].at > at }) - 1
 }
