@@ -24,7 +24,7 @@ func rendered(content delta.Delta) string {
 
 func TestRecordedMerges(t *testing.T) {
 	// Of the merges that git cannot do, this many come out as they were committed.
-	const wantAsCommitted = 0
+	const wantAsCommitted = 15
 	asCommitted := 0
 	for _, m := range corpus.Merges(t) {
 		t.Run(m.Name, func(t *testing.T) {

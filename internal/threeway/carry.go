@@ -157,17 +157,8 @@ func (c *carrier) restore(asides []aside, inBase int) {
 // text that it keeps or replaces.
 func (c *carrier) writeUpTo(end int) {
 	for c.at < end {
-		inBase, alike, edit := c.body.source(c.at)
-		r := c.body.first(span{From: c.at, To: min(alike, end)})
-		n := r.size()
-		var was delta.Attributes
-		if inBase != nowhere {
-			old := c.base.first(span{From: inBase, To: inBase + n})
-			was, n = old.op.Attributes, old.size()
-		} else if n = sameKind(r.op.Text()); c.body.String[c.at] != '\n' {
-			was = c.base.around(edit, c.base.attributesAt)
-		}
-		op := r.clip(span{From: c.at, To: c.at + n}).op
+		t := c.body.trace(c.base, span{From: c.at, To: end})
+		op, was := t.op, t.was
 		if hidden := c.hidden(was); !hidden.IsZero() {
 			// An indent that was layout must not become the depth of a new list item.
 			line := applyChange(hidden, op.Attributes)
@@ -175,6 +166,6 @@ func (c *carrier) writeUpTo(end int) {
 			op.Attributes = applyChange(hidden, op.Attributes)
 		}
 		c.out.Add(op)
-		c.at += n
+		c.at += t.size()
 	}
 }

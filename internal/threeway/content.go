@@ -98,6 +98,14 @@ func (r run) clip(s span) run {
 	return r
 }
 
+// pieceKeys cuts a span at its word boundaries, and returns the keys of the pieces.
+func (c *content) pieceKeys(s span) (keys []string) {
+	for piece := range align.Words(c.String, s) {
+		keys = append(keys, c.Key(piece))
+	}
+	return keys
+}
+
 func (c *content) startsLine(at int) bool { return at == 0 || c.String[at-1] == '\n' }
 
 // endOfLine returns the offset after the first newline at or after at.

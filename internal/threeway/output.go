@@ -14,7 +14,8 @@ import (
 type piece struct {
 	op     delta.Op
 	from   [2]int // its byte offset in each side as given, or nowhere
-	spaced bool   // a space must go before it
+	wrap   wrap
+	spaced bool // a space must go before it
 }
 
 // continuedBy reports whether next follows p in the given side too.
@@ -56,6 +57,7 @@ func (o *output) setApart(first, second int) {
 func (o *output) finish(endsInNewline bool) *Result {
 	o.endText(endsInNewline)
 	o.separateWords()
+	o.wrapOneWay()
 	result := &Result{pieces: make([]piece, 0, len(o.pieces)), Overlaps: o.overlaps}
 	var content delta.Builder
 	starts := make([]int, 0, len(o.pieces)+1) // in code points

@@ -3,7 +3,6 @@ package threeway
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/descant-text/descant/internal/align"
 )
@@ -98,8 +97,12 @@ func (m *merger) judgeRegion(r region) []verdict {
 	var open [2]bond
 	for _, c := range r {
 		v := m.judge(c)
-		if h := c.hunks[0]; len(c.hunks) == 1 && open[h.by.other()] == tight && !align.IsBlank(m.typed(h)) {
-			v.kind = disputed
+		if h := c.hunks[0]; len(c.hunks) == 1 && !c.isEcho {
+			inRewrite := open[h.by.other()] == tight && !align.IsBlank(m.typed(h))
+			replacesDeleted := h.replaces.Len() > 0 && m.sides[h.by.other()].deletesLineAt(h.replaces.From)
+			if inRewrite || replacesDeleted {
+				v.kind = disputed
+			}
 		}
 		for _, h := range c.hunks {
 			open[h.by] = h.bond
@@ -135,6 +138,8 @@ func (m *merger) judge(c cluster) verdict {
 		}
 	}
 	switch {
+	case c.sides[Current].Len()+c.sides[Saved].Len() == 0:
+		return verdict{kind: takeEach}
 	case m.sides[Current].Key(c.sides[Current]) == m.sides[Saved].Key(c.sides[Saved]):
 		return verdict{takeOnce, c.sides}
 	case !edits[Current]:
@@ -170,15 +175,7 @@ func (m *merger) includes(outer, inner hunk) bool {
 
 // wordList returns the words of a span, with a byte around each that no text holds.
 func (m *merger) wordList(by Side, s span) string {
-	var list strings.Builder
-	list.WriteByte(0xfe)
-	for piece := range align.Words(m.sides[by].String, s) {
-		if key := m.sides[by].Key(piece); !align.IsBlank(key) {
-			list.WriteString(key)
-			list.WriteByte(0xfe)
-		}
-	}
-	return list.String()
+	return "\xfe" + strings.Join(slices.DeleteFunc(m.sides[by].pieceKeys(s), align.IsBlank), "\xfe") + "\xfe"
 }
 
 // writers reports which sides have something to lose in a region: text that
@@ -191,51 +188,4 @@ func (m *merger) writers(r region) (writers [2]bool) {
 		}
 	}
 	return writers
-}
-
-// widen takes a place that is all of a line but its closing punctuation to the
-// end of the line, if both sides wrote whole sentences there. Their versions
-// then stand as two paragraphs. The next edit is at limit.
-func (m *merger) widen(p place, limit int) place {
-	const sentenceWords = 4
-	if !m.base.startsLine(p.base.From) || p.base.Len() > 0 && m.base.startsLine(p.base.To) {
-		return p
-	}
-	end := m.base.endOfLine(p.base.To)
-	if end > limit || end == p.base.To || !m.base.attributesAt(end-1).Get(rowKey).IsNull() ||
-		strings.ContainsFunc(m.base.String[p.base.To:end-1], func(r rune) bool { return !unicode.IsPunct(r) }) {
-		return p
-	}
-	wide := p
-	wide.base.To = end
-	for by, s := range p.sides {
-		if strings.Count(m.sides[by].Slice(s), " ") < sentenceWords-1 {
-			return p
-		}
-		wide.sides[by].To += end - p.base.To
-	}
-	return wide
-}
-
-// overlap writes and reports a place in dispute.
-func (m *merger) overlap(p place, writers [2]bool) {
-	first := len(m.out.pieces)
-	switch {
-	case m.keep != Both:
-		m.take(m.keep, p.sides[m.keep])
-	case writers[Current] && writers[Saved]:
-		m.take(Current, p.sides[Current])
-		second := len(m.out.pieces)
-		m.take(Saved, p.sides[Saved])
-		m.out.setApart(first, second)
-	case writers[Current]:
-		m.take(Current, p.sides[Current])
-	default:
-		m.take(Saved, p.sides[Saved])
-	}
-	m.out.report(first, Overlap{
-		Base:    m.base.Slice(p.base),
-		Current: m.sides[Current].Slice(p.sides[Current]),
-		Saved:   m.sides[Saved].Slice(p.sides[Saved]),
-	})
 }
