@@ -12,7 +12,7 @@ type budget time.Duration
 // Slow work may take patience times its budget to reach minRounds.
 const (
 	minRounds = 5
-	patience  = 8
+	patience  = 5
 )
 
 // repeat calls round at least once, and until the budget is spent or it fails.

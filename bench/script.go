@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/descant-text/descant/delta"
@@ -54,7 +55,7 @@ func scriptsOf(trace corpus.Trace) []script {
 	if trace.Concurrent() {
 		return []script{{Kind: concurrent, Agents: trace.Agents, Turns: trace.Turns(), trace: trace.Name, text: trace.EndContent}}
 	}
-	patches := trace.Patches()
+	patches := slices.DeleteFunc(trace.Patches(), func(p corpus.Patch) bool { return p.Delete == 0 && p.Insert == "" })
 	sequential := func(kind kind, limit int) script {
 		s := script{Kind: kind, trace: trace.Name, patches: patches, text: trace.EndContent}
 		if limit < len(patches) {

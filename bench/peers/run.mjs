@@ -6,7 +6,7 @@
 //
 //   name, utf16        whether positions count UTF-16 units, not code points
 //   serves(row)        optional: whether to try this way for a row
-//   create(id), free(d)
+//   create(id), free(d)        ids are small, which shortens a peer's updates
 //   replicas(n)        optional: n documents that can exchange updates
 //   insert(d, at, text), delete(d, at, n)
 //   mark(d, from, to, key, value)      optional; a null value unmarks
@@ -14,13 +14,14 @@
 //   update(d, edit)    the same, and returns the transaction's update
 //   apply(d, update), applyAll(d, updates)     applyAll is optional
 //   save(d), load(file)                a file is also an update of everything
+//   lighten(file)      optional: a file that opens faster, and the way to open it
 //   text(d), spans(d), toDelta(spans)  toDelta is optional, and is not timed
 import { readFileSync } from "node:fs";
 
 const { ways } = await import(`./${process.argv[2]}.mjs`);
 const job = JSON.parse(readFileSync(0, "utf8"));
 const warmUpSteps = 2000;
-const keystrokeLimit = 5000; // milliseconds, after which a quadratic peer is stopped
+const keystrokeLimit = 3000; // milliseconds, after which a quadratic peer is stopped
 
 // inUTF16 converts steps from code points, by tracking where the characters
 // that take two units stand.
@@ -170,7 +171,9 @@ class Bench {
       this.show(this.time("marks-delta", () => way.spans(d)), "marks-delta", "marks-replay");
     });
     way.free(d);
-    this.open("marks-read", () => way.load(file), way.spans);
+    const light = way.lighten?.(file) ?? { way, file };
+    this.open("marks-read", () => light.way.load(light.file), way.spans);
+    if (this.wants("marks-read")) this.rows.get("marks-read").way = light.way;
     this.record("marks-size", file.length);
     const loaded = way.load(file);
     this.show(way.spans(loaded), "marks-size");
@@ -202,12 +205,12 @@ class Bench {
   }
 
   results() {
-    return [...this.rows].filter(([row]) => this.wants(row)).map(([Row, { samples, content }]) => ({
+    return [...this.rows].filter(([row]) => this.wants(row)).map(([Row, { samples, content, way = this.way }]) => ({
       Row,
-      Way: this.way.name,
+      Way: way.name,
       Samples: samples,
       Stopped: content === undefined,
-      Content: typeof content === "string" ? [{ insert: content }] : content && (this.way.toDelta?.(content) ?? content),
+      Content: typeof content === "string" ? [{ insert: content }] : content && (way.toDelta?.(content) ?? content),
     }));
   }
 }

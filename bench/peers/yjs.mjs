@@ -42,17 +42,14 @@ function way(name, { format, gc, oneTransaction, serves }) {
   };
 }
 
-// Only with garbage collection off does a file hold the full history. Marks
-// replay so slowly that one way must serve for all their times.
-const needsHistory = (row) => row === "size" || row === "marks-size";
+const fastest = (row) => row !== "size" && !row.startsWith("marks");
+const plain = way("V1", { format: v1, gc: true, serves: fastest });
+const batched = way("V2, one transaction", { format: v2, gc: true, oneTransaction: true, serves: fastest });
 
-export const ways = [
-  way("V1", { format: v1, gc: true, serves: (row) => !needsHistory(row) }),
-  way("V2, one transaction", {
-    format: v2,
-    gc: true,
-    oneTransaction: true,
-    serves: (row) => !needsHistory(row) && !row.startsWith("marks"),
-  }),
-  way("V2, no GC", { format: v2, gc: false, serves: needsHistory }),
-];
+// Only with garbage collection off does a file hold the full history. Marks
+// take so long to replay that this document serves all their rows, but it is
+// opened from a collected copy.
+const whole = way("V2, no GC", { format: v2, gc: false, serves: (row) => !fastest(row) });
+whole.lighten = (file) => ({ way: plain, file: plain.save(batched.load(file)) });
+
+export const ways = [plain, batched, whole];
