@@ -58,6 +58,15 @@ func (a *article) revised() (body, merged delta.Delta) {
 	return revise(a.imported), revise(a.final)
 }
 
+// revisersReplica returns a replica with the revised body, and none of the editors' changes.
+func (a *article) revisersReplica() (*text.Doc, error) {
+	doc, err := a.doc.ForkAt(a.first)
+	if err != nil {
+		return nil, err
+	}
+	return doc, doc.Insert(0, revisersWord)
+}
+
 // prose returns about size bytes of headings, paragraphs and list items, with
 // some bold words and links. It is the same on every run.
 func prose(size int) delta.Delta {

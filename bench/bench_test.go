@@ -98,7 +98,7 @@ func TestLibraryCallsPassTheirChecks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, call := range libraryCalls {
+	for _, call := range append(formatCalls(), libraryCalls...) {
 		if _, err := once.cost(func() (trial, error) { return call.prepare(a) }); err != nil {
 			t.Errorf("%s: %v", call, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 )
 
@@ -13,14 +14,20 @@ type callsCommand struct {
 
 // A call is something that users do with a document.
 type call struct {
-	name    string
-	prepare func(a *article) (trial, error)
+	name     string
+	prepare  func(a *article) (trial, error)
+	external bool // it runs in another process, whose allocations are not seen
 }
 
 func (c call) String() string { return c.name }
 
 func (c *callsCommand) Run(out io.Writer, b budget) error {
-	chosen, err := choose(slices.Concat(libraryCalls), c.Calls)
+	dir, err := os.MkdirTemp("", "descant-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	chosen, err := choose(slices.Concat(formatCalls(), libraryCalls, commandCalls(dir)), c.Calls)
 	small, smallErr := newArticle(2_000)
 	large, largeErr := newArticle(1_000_000)
 	if err := errors.Join(err, smallErr, largeErr); err != nil {
@@ -32,12 +39,15 @@ func (c *callsCommand) Run(out io.Writer, b budget) error {
 		cells := []string{call.name}
 		for _, a := range []*article{small, large} {
 			spent, err := b.cost(func() (trial, error) { return call.prepare(a) })
-			if err != nil {
+			switch {
+			case err != nil:
 				failures = append(failures, fmt.Errorf("%s: %w", call, err))
 				cells = append(cells, "failed", "")
-				continue
+			case call.external:
+				cells = append(cells, showTime(spent.seconds), "")
+			default:
+				cells = append(cells, showTime(spent.seconds), showSize(spent.bytes))
 			}
-			cells = append(cells, showTime(spent.seconds), showSize(spent.bytes))
 		}
 		printLine(out, cells...)
 	}

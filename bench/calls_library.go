@@ -14,10 +14,7 @@ var libraryCalls = []call{
 		return giving(func() (*text.Doc, error) { return text.From(a.final) }, holds(a.final))
 	}),
 	onDoc("marshal", func(a *article, doc *text.Doc) trial {
-		return giving(doc.MarshalBinary, func(file []byte) bool {
-			loaded, err := text.Load(file)
-			return err == nil && holds(a.final)(loaded)
-		})
+		return giving(doc.MarshalBinary, loadsAs(a.final))
 	}),
 	onDoc("load", func(a *article, _ *text.Doc) trial {
 		return giving(func() (*text.Doc, error) { return text.Load(a.file) }, holds(a.final))
@@ -63,7 +60,7 @@ var libraryCalls = []call{
 			return edited == editors*len(editorsWord)
 		})
 	}),
-	{"undo", func(a *article) (trial, error) {
+	{name: "undo", prepare: func(a *article) (trial, error) {
 		doc := a.doc.Fork()
 		stack := doc.UndoStack()
 		return changing(doc, a.final, func() error {
@@ -80,14 +77,11 @@ var libraryCalls = []call{
 	onDoc("fork-at", func(a *article, doc *text.Doc) trial {
 		return giving(func() (*text.Doc, error) { return doc.ForkAt(a.first) }, holds(a.imported))
 	}),
-	{"merge", func(a *article) (trial, error) {
+	{name: "merge", prepare: func(a *article) (trial, error) {
 		doc := a.doc.Fork()
-		other, err := doc.ForkAt(a.first)
-		if err != nil {
-			return trial{}, err
-		}
+		other, err := a.revisersReplica()
 		_, merged := a.revised()
-		return changing(doc, merged, func() error { return doc.Merge(other) }), other.Insert(0, revisersWord)
+		return changing(doc, merged, func() error { return doc.Merge(other) }), err
 	}},
 	onDoc("compact", func(a *article, doc *text.Doc) trial {
 		return giving(func() (*text.Doc, error) { return doc, doc.Compact(a.last) }, func(doc *text.Doc) bool {
@@ -107,7 +101,7 @@ var libraryCalls = []call{
 
 // onDoc returns a call on a fresh copy of the article.
 func onDoc(name string, prepare func(*article, *text.Doc) trial) call {
-	return call{name, func(a *article) (trial, error) { return prepare(a, a.doc.Fork()), nil }}
+	return call{name: name, prepare: func(a *article) (trial, error) { return prepare(a, a.doc.Fork()), nil }}
 }
 
 // changing returns a trial of work that must leave doc with the wanted content.
@@ -121,6 +115,13 @@ func equals(want delta.Delta) func(delta.Delta) bool {
 
 func holds(want delta.Delta) func(*text.Doc) bool {
 	return func(doc *text.Doc) bool { return slices.Equal(doc.Delta(), want) }
+}
+
+func loadsAs(want delta.Delta) func([]byte) bool {
+	return func(file []byte) bool {
+		doc, err := text.Load(file)
+		return err == nil && holds(want)(doc)
+	}
 }
 
 func (a *article) isEditorsChange(change delta.Delta) bool {

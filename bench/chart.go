@@ -11,7 +11,7 @@ import (
 const (
 	chartWidth = 760
 	plotLeft   = 250
-	plotRight  = 700
+	plotRight  = 690
 	plotTop    = 56
 	rowHeight  = 26
 )
@@ -36,7 +36,7 @@ func (c *comparison) chart() []byte {
 	draw(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">`, chartWidth, bottom+30)
 	draw(`<rect width="100%%" height="100%%" fill="white"/>`)
 	draw(`<text x="16" y="22" font-weight="bold">How many times as fast, or as small, as the best peer</text>`)
-	draw(`<text x="16" y="41" fill="#555">Geometric mean over the traces. A black tick is the target, and an orange bar misses it.</text>`)
+	draw(`<text x="16" y="41" fill="#555">Geometric mean over the traces. A black tick is the target. An orange bar misses it, or loses to a peer.</text>`)
 	for power := low; power <= high; power++ {
 		ratio := math.Exp2(power)
 		draw(`<path d="M%.1f %dV%d" stroke="#ddd"/>`, x(ratio), plotTop, bottom)
@@ -44,7 +44,7 @@ func (c *comparison) chart() []byte {
 	}
 	for i, s := range bars {
 		y, ratio, colour := plotTop+rowHeight*i, geometricMean(s.ratios), "#2b6cb0"
-		if ratio < s.ratio {
+		if ratio < max(s.ratio, 1) {
 			colour = "#dd6b20"
 		}
 		draw(`<text x="16" y="%d">%s</text>`, y+17, html.EscapeString(s.title))
@@ -52,7 +52,7 @@ func (c *comparison) chart() []byte {
 		if s.ratio > 0 {
 			draw(`<path d="M%.1f %dv22" stroke="black" stroke-width="2"/>`, x(s.ratio), y+2)
 		}
-		draw(`<text x="%.1f" y="%d">%s</text>`, x(max(ratio, s.ratio, 1))+6, y+17, showRatio(ratio))
+		draw(`<text x="%d" y="%d" text-anchor="end">%s</text>`, chartWidth-12, y+17, showRatio(ratio))
 	}
 	draw(`</svg>`)
 	return svg.Bytes()

@@ -27,7 +27,7 @@ type cost struct{ seconds, bytes float64 }
 // cost runs fresh trials until the budget is spent, and checks each one.
 func (b budget) cost(prepare func() (trial, error)) (cost, error) {
 	var times, sizes samples
-	err := b.repeat(func() error {
+	round := func() error {
 		t, err := prepare()
 		if err != nil {
 			return err
@@ -38,8 +38,12 @@ func (b budget) cost(prepare func() (trial, error)) (cost, error) {
 		}
 		sizes = append(sizes, allocated()-before)
 		return t.check()
-	})
-	if err != nil {
+	}
+	if err := round(); err != nil {
+		return cost{}, err
+	}
+	times, sizes = nil, nil // that was the warm-up
+	if err := b.repeat(round); err != nil {
 		return cost{}, err
 	}
 	return cost{times.median(), sizes.median()}, nil
