@@ -29,7 +29,11 @@ func readerOf(pc parser.Context) *markdownReader { return pc.Get(readerKey).(*ma
 func boundedBlockParsers() []util.PrioritizedValue {
 	parsers := append(parser.DefaultBlockParsers(), util.Prioritized(footnotes{extension.NewFootnoteBlockParser()}, 999))
 	for i, p := range parsers {
-		parsers[i].Value = boundedNesting{p.Value.(parser.BlockParser)}
+		block := p.Value.(parser.BlockParser)
+		if block == parser.NewListParser() || block == parser.NewListItemParser() {
+			block = mendedLists{block}
+		}
+		parsers[i].Value = boundedNesting{block}
 	}
 	return parsers
 }
@@ -52,6 +56,28 @@ func (b boundedNesting) Open(parent ast.Node, reader text.Reader, pc parser.Cont
 		return nil, parser.NoChildren
 	}
 	return b.BlockParser.Open(parent, reader, pc)
+}
+
+// mendedLists corrects two places where goldmark departs from CommonMark and
+// changes content. After an empty item and a blank line it ends the lists
+// around that item too, and inside an item it empties a line of code that is
+// all white space.
+type mendedLists struct{ parser.BlockParser }
+
+func (m mendedLists) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	item, isItem := node.(*ast.ListItem)
+	if !isItem {
+		item = node.LastChild().(*ast.ListItem)
+	}
+	line, _ := reader.PeekLine()
+	pos, padding := util.IndentPosition(line, reader.LineOffset(), item.Offset)
+	if pos < 0 || !item.HasChildren() {
+		return m.BlockParser.Continue(node, reader, pc)
+	}
+	if isItem {
+		reader.AdvanceAndSetPadding(pos, padding)
+	}
+	return parser.Continue | parser.HasChildren
 }
 
 // footnotes leaves each definition where it stands, and notes its label.

@@ -69,10 +69,11 @@ type htmlReader struct {
 	isQuill  bool
 	isPasted bool // from a word processor, which spells out default styles
 
-	out  outline.Builder
-	line lineState
-	ends int // how many lines have ended
-	err  error
+	out      outline.Builder
+	line     lineState
+	lineText []byte // of the line begun last
+	ends     int    // how many lines have ended
+	err      error
 }
 
 // A scope is what an element's content inherits.

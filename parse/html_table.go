@@ -3,7 +3,6 @@ package parse
 import (
 	"cmp"
 	"strconv"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -39,6 +38,9 @@ func (r *htmlReader) row(n *html.Node, s scope, g *grid) {
 	var id delta.Value
 	column := 0
 	end := func(attrs delta.Attributes) {
+		if id.IsNull() {
+			id = r.out.RowID(string(r.lineText))
+		}
 		if attrs = attrs.With("table", id); g.begun {
 			r.out.EndLine(attrs)
 		} else {
@@ -53,9 +55,7 @@ func (r *htmlReader) row(n *html.Node, s scope, g *grid) {
 			continue
 		}
 		if column == 0 {
-			if id = nonEmpty(attribute(cell, "data-row")); id.IsNull() {
-				id = r.out.RowID(strings.TrimSpace(plainText(cell)))
-			}
+			id, r.lineText = nonEmpty(attribute(cell, "data-row")), r.lineText[:0]
 		}
 		inner := r.styled(cell, s)
 		if cell.DataAtom == atom.Th {

@@ -108,7 +108,7 @@ func wordsEnd(text string, keepSpaces bool) int {
 
 func (r *htmlReader) begin(s scope) {
 	if !r.line.begun {
-		r.line.begun, r.line.attrs = true, s.line
+		r.line.begun, r.line.attrs, r.lineText = true, s.line, r.lineText[:0]
 	}
 }
 
@@ -122,15 +122,20 @@ func (r *htmlReader) add(op delta.Op, s scope) {
 	}
 	r.release()
 	op.Attributes = s.marks
-	r.out.Add(op)
+	r.emit(op)
 	r.line.afterText, r.line.divided = true, false
 }
 
 func (r *htmlReader) release() {
 	for _, op := range r.line.waiting {
-		r.out.Add(op)
+		r.emit(op)
 	}
 	r.line.waiting = r.line.waiting[:0]
+}
+
+func (r *htmlReader) emit(op delta.Op) {
+	r.out.Add(op)
+	r.lineText = append(r.lineText, op.Text()...)
 }
 
 func (r *htmlReader) lineBreak(s scope) {

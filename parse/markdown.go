@@ -193,13 +193,18 @@ func (r *markdownReader) cutCheckbox(first ast.Node) (marker string) {
 func (r *markdownReader) table(table *gfm.Table) {
 	end := r.out.EndBlock
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		attrs := delta.Attributes{}.With("table", r.out.RowID(r.inlineText(row.FirstChild())))
+		var attrs delta.Attributes
 		if row.Kind() == gfm.KindTableHeader {
-			attrs = attrs.With("table-header", delta.Bool(true))
+			attrs = flag("table-header")
 		}
 		cell := row.FirstChild()
-		for _, align := range table.Alignments {
-			r.inline.Parse(&r.out.Builder, strings.ReplaceAll(r.inlineText(cell), `\|`, "|"))
+		for column, align := range table.Alignments {
+			source := strings.ReplaceAll(r.inlineText(cell), `\|`, "|")
+			if column == 0 {
+				attrs = attrs.With("table", r.firstCell(source))
+			} else {
+				r.inline.Parse(&r.out.Builder, source)
+			}
 			if align == gfm.AlignNone {
 				end(attrs)
 			} else {
@@ -208,4 +213,15 @@ func (r *markdownReader) table(table *gfm.Table) {
 			end, cell = r.out.EndLine, cell.NextSibling()
 		}
 	}
+}
+
+// firstCell reads the first cell of a row, and returns the row's id.
+func (r *markdownReader) firstCell(source string) delta.Value {
+	var b delta.Builder
+	r.inline.Parse(&b, source)
+	content := b.Delta()
+	for _, op := range content {
+		r.out.Add(op)
+	}
+	return r.out.RowID(content.Text())
 }

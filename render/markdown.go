@@ -145,11 +145,19 @@ func (m *markdownWriter) block(b outline.Block) {
 	case outline.Quote:
 		m.within(b, margin{"> ", "> "}, false)
 	case outline.Footnote:
-		var footnote margin
-		if label := b.Container().Label; isLabel(label) {
-			footnote = margin{"[^" + label + "]: ", "    "}
-		}
-		m.within(b, footnote, false)
+		m.footnote(b)
+	}
+}
+
+func (m *markdownWriter) footnote(b outline.Block) {
+	const indent = "    "
+	switch label := b.Container().Label; {
+	case !isLabel(label):
+		m.within(b, margin{}, false)
+	case b.FirstKind() == outline.Paragraph:
+		m.within(b, margin{"[^" + label + "]: ", indent}, false)
+	default: // readers disagree on how far a block beside the label is indented
+		m.within(b, margin{"[^" + label + "]:\n" + indent, indent}, false)
 	}
 }
 

@@ -171,7 +171,13 @@ func (d *draft) addRun(r run, canWrap, isLast bool) {
 		d.addText(alt)
 		d.pieces = append(d.pieces, piece{kind: closePiece, span: id})
 	case r.soft:
-		d.addSyntax("\n")
+		for range len(r.Insert) {
+			if d.endsLine() || isLast { // a newline would end the paragraph, or be trimmed
+				d.addSyntax("&#10;")
+			} else {
+				d.addSyntax("\n")
+			}
+		}
 	case r.isHTML || r.isReference:
 		d.addSyntax(r.Insert)
 	case r.hard:
@@ -184,6 +190,11 @@ func (d *draft) addRun(r run, canWrap, isLast bool) {
 	default:
 		d.addText(r.Insert)
 	}
+}
+
+// endsLine reports whether the next piece would start a line.
+func (d *draft) endsLine() bool {
+	return len(d.pieces) == 0 || strings.HasSuffix(d.pieces[len(d.pieces)-1].syntax, "\n")
 }
 
 // write spells out the draft in source.
@@ -204,7 +215,7 @@ func (d *draft) write() {
 		}
 		d.padOrigin()
 	}
-	if last := len(d.pieces) - 1; d.runs[len(d.runs)-1].hard && d.pieces[last].kind == syntaxPiece {
+	if d.runs[len(d.runs)-1].hard {
 		d.source = append(d.source, "<br>"...) // a final break shows only if another follows
 		d.padOrigin()
 	}

@@ -131,11 +131,8 @@ func (m *markdownWriter) heldOps(l *outline.Line, where place) delta.Delta {
 	}
 	runs = joinHTML(runs)
 	var out delta.Builder
-	afterBreak := true
-	for i, r := range runs {
+	for _, r := range runs {
 		held := m.lookOf(r.Attributes).held
-		isSoft := r.soft && r.Insert == " " && where == inParagraph && !afterBreak && i+1 < len(runs) && !held.Get("code").IsSet()
-		afterBreak = isSoft || r.hard && strings.HasSuffix(r.Insert, " ")
 		switch {
 		case r.IsEmbed():
 			out.Add(heldImage(r.Op, held))
@@ -149,8 +146,8 @@ func (m *markdownWriter) heldOps(l *outline.Line, where place) delta.Delta {
 			insertSplit(&out, strings.ReplaceAll(r.Insert, "\n", " "), " ", held, held.With("hard-break", yes))
 		case r.isReference:
 			m.insertReferences(&out, strings.ReplaceAll(r.Insert, "\n", " "), held)
-		case isSoft:
-			out.Insert(" ", held.With("soft-break", yes))
+		case r.soft && where == inParagraph && !held.Get("code").IsSet():
+			insertSplit(&out, strings.ReplaceAll(r.Insert, "\n", " "), " ", held, held.With("soft-break", yes))
 		default:
 			out.Insert(strings.ReplaceAll(r.Insert, "\n", " "), held)
 		}

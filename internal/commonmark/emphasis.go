@@ -45,7 +45,7 @@ func (p *Parser) delimiterRun(at int) int {
 		after, _ = utf8.DecodeRuneInString(p.src[end:])
 	}
 	canOpen, canClose := Flanks(before, char, after)
-	if (canOpen || canClose) && (char != '~' || end-at <= 2) {
+	if (canOpen || canClose) && (char != '~' || end-at <= 2 && before != '~') { // as in goldmark
 		p.addText(at, end)
 		p.delimiters = append(p.delimiters, delimiter{len(p.tokens) - 1, char, end - at, canOpen, canClose})
 	}

@@ -62,19 +62,26 @@ func (p *Parser) interpret(tag Tag) {
 // settleFinalBreak follows browsers, in which a <br> that ends a block breaks
 // nothing: it only lets a break before it show.
 func (p *Parser) settleFinalBreak() {
-	last := len(p.tokens) - 1
-	if last < 0 || p.tokens[last].kind != hardBreak {
+	last := p.lastShown(len(p.tokens))
+	if last < 0 || p.tokens[last].kind != hardBreak || p.tokens[last].text == "" {
 		return
 	}
-	p.tokens[last].kind = rawHTML
-	for _, t := range slices.Backward(p.tokens[:last]) {
-		if t.kind == hardBreak {
-			p.tokens = p.tokens[:last]
-		}
-		if t.kind != linkEnd && (t.kind != text || t.text != "") {
-			return
+	if before := p.lastShown(last); before >= 0 && p.tokens[before].kind == hardBreak {
+		p.tokens[last].kind, p.tokens[last].text = text, ""
+	} else {
+		p.tokens[last].kind = rawHTML
+	}
+}
+
+// lastShown returns the last token before end that is more than a mark's edge, or -1.
+func (p *Parser) lastShown(end int) int {
+	for i, t := range slices.Backward(p.tokens[:end]) {
+		isEdge := t.kind == text && t.text == "" || t.kind == linkEnd && p.tokens[t.partner].kind == linkStart
+		if !isEdge {
+			return i
 		}
 	}
+	return -1
 }
 
 // IsHTML reports whether s is nothing but tags, comments and their like.

@@ -62,7 +62,7 @@ func (p *Parser) closeBracket(at int) int {
 		}
 	}
 	p.matchDelimiters(open.delimiters)
-	end := p.add(token{kind: linkEnd, start: at, end: len(p.src) - len(rest)})
+	end := p.add(token{kind: linkEnd, start: at, end: len(p.src) - len(rest), partner: open.token})
 	t := &p.tokens[open.token]
 	t.kind, t.target, t.partner = imageStart, target, len(p.tokens)-1
 	if !isImage {

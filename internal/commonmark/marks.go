@@ -124,7 +124,11 @@ func (w *writer) write(t *token) {
 	case codeSpan:
 		w.out.Insert(t.text, w.attributes(1<<code))
 	case softBreak:
-		w.out.Insert(" ", w.attributes(1<<soft))
+		if w.open&(1<<code) != 0 { // as in a code span
+			w.out.Insert(" ", w.attributes(0))
+		} else {
+			w.out.Insert(" ", w.attributes(1<<soft))
+		}
 	case hardBreak:
 		w.out.Insert(" ", w.attributes(1<<hard))
 	case footnoteRef:

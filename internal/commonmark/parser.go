@@ -71,7 +71,7 @@ type token struct {
 	start, end   int // in the source
 	text         string
 	target       Target
-	partner      int // the linkEnd of a linkStart or an imageStart
+	partner      int // the token at the other end of a link or an image
 }
 
 // isSpecial holds the bytes at which syntax can begin.
