@@ -1,5 +1,7 @@
 package fugue
 
+import "iter"
+
 // An Edge is the boundary just before or just after a character. Text inserted
 // between two characters lands after the first one's edge and before the
 // second one's. The ends of a Sequence are After(Start) and Before(End).
@@ -22,7 +24,7 @@ func (s *Sequence) Precedes(a, b Edge) bool {
 	return s.Rank(a.Char) < s.Rank(b.Char)
 }
 
-// LabelsOf returns the label of c, and that of the gap after it.
+// LabelsOf returns the own label of c, and that of the gap after it.
 func (s *Sequence) LabelsOf(c Char) (char, gap Label) {
 	s.seek(c)
 	r := s.run()
@@ -32,8 +34,26 @@ func (s *Sequence) LabelsOf(c Char) (char, gap Label) {
 	return r.Label, r.Label
 }
 
-// Relabel passes the label of every character and gap between two edges
-// through change. If the edges are in the wrong order there are none.
+// Covers iterates over the labels that c and the gap after it share with whole
+// subtrees. They count as much as its own.
+func (s *Sequence) Covers(c Char) iter.Seq[Label] {
+	return func(yield func(Label) bool) {
+		if !s.covered {
+			return
+		}
+		for n := &s.leafOf(c).node; n.parent != none; {
+			parent := s.branches[n.parent]
+			if cover := parent.children[n.slot].cover; cover != 0 && !yield(cover) {
+				return
+			}
+			n = &parent.node
+		}
+	}
+}
+
+// Relabel passes one label of each character and gap between two edges through
+// change: its own, or one of its covers. So it costs O(log n) however much lies
+// between. If the edges are in the wrong order, nothing does.
 func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) {
 	if !s.Precedes(from, to) {
 		return
@@ -42,21 +62,49 @@ func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) {
 		s.cutAt(to)
 	}
 	s.cutAt(from)
-	skipChars := from.After
-	for {
-		r := s.run()
-		if !skipChars {
-			if to == Before(r.First) {
-				return
-			}
+	first, start := s.leaf, halfSlot(s.slot, from)
+	last := s.lastLeaf()
+	end := 2 * last.n
+	if to.Char != End {
+		last, end = s.find(to.Char)
+		end = halfSlot(end, to)
+	}
+	if first == last {
+		first.relabel(start, end, change)
+		return
+	}
+	first.relabel(start, 2*first.n, change)
+	last.relabel(0, end, change)
+	cover := func(children []child) {
+		for i := range children {
+			children[i].cover, s.covered = change(children[i].cover), true
+		}
+	}
+	left, right := &first.node, &last.node
+	for left.parent != right.parent {
+		a, b := s.branches[left.parent], s.branches[right.parent]
+		cover(a.children[left.slot+1 : a.n])
+		cover(b.children[:right.slot])
+		left, right = &a.node, &b.node
+	}
+	cover(s.branches[left.parent].children[left.slot+1 : right.slot])
+}
+
+// halfSlot numbers the labels of a leaf in order, two to a run, and returns the
+// first after an edge of the run in a slot.
+func halfSlot(slot int, e Edge) int {
+	if e.After {
+		return 2*slot + 1
+	}
+	return 2 * slot
+}
+
+func (l *leaf) relabel(from, to int, change func(Label) Label) {
+	for i := from; i < to; i++ {
+		if r := &l.runs[i/2]; i%2 == 0 {
 			r.Label = change(r.Label)
-		}
-		if to == After(r.Last()) {
-			return
-		}
-		r.Gap = change(r.Gap)
-		if skipChars = false; !s.advance() {
-			return
+		} else {
+			r.Gap = change(r.Gap)
 		}
 	}
 }

@@ -10,12 +10,14 @@ import (
 type History interface {
 	// Origins returns the neighbours that c had when it was inserted,
 	// tombstones included. The right one may be given as Start, and is then
-	// worked out from Saw.
+	// worked out from Saw. Both are End if they have been forgotten, which they
+	// may be for a character that every later author has seen.
 	Origins(c Char) (left, right Char)
 	// Saw reports whether the author of c had seen other.
 	Saw(c, other Char) bool
-	// Horizon returns a number above every character that the author of c had seen.
-	Horizon(c Char) Char
+	// Unseen returns a range of numbers, perhaps empty, in which the author of c
+	// had seen no character. The wider it is, the less has to be searched.
+	Unseen(c Char) (from, to Char)
 	// WinsTie reports whether a goes before b when both have the same origins.
 	WinsTie(a, b Char) bool
 }
@@ -47,6 +49,10 @@ scan:
 		case otherLeft == left:
 			if right == Start {
 				right = s.rightOrigin(fresh, h)
+				if last, ok := s.onlyLeftChild(origins{left, right}, h); ok {
+					spot = last
+					break scan
+				}
 				if winner, ok := s.enrol(fresh, origins{left, right}, h); ok {
 					other = winner
 					s.seek(other)
@@ -65,6 +71,22 @@ scan:
 		}
 	}
 	s.insertAfter(spot, left, n)
+}
+
+// onlyLeftChild returns the character before the right origin, if an insert
+// would be that origin's only left child and so go there. Two replicas that
+// type backwards at one spot would otherwise pass all of each other's text for
+// each character.
+func (s *Sequence) onlyLeftChild(o origins, h History) (before Char, ok bool) {
+	if o.right == End {
+		return 0, false
+	}
+	for r := range s.RunsBefore(o.right) {
+		before = r.Last()
+		break
+	}
+	left, _ := h.Origins(o.right)
+	return before, left == o.left && before < o.right // a descendant would be newer
 }
 
 // enrol lists c among the characters with the same origins, and returns the
@@ -91,7 +113,9 @@ func (s *Sequence) RightOrigin(c Char, h History) Char {
 	if right != Start {
 		return right
 	}
-	search := search{&s.tree, h, c, h.Horizon(c)}
+	s.flush()
+	search := search{tree: &s.tree, history: h, author: c}
+	search.from, search.to = h.Unseen(c)
 	l, slot := s.find(left)
 	if left != l.runs[slot].Last() && h.Saw(c, left+1) {
 		return left + 1
@@ -122,14 +146,19 @@ func (s *Sequence) rightOrigin(c Char, h History) Char {
 // author who saw any of a run saw its first character.
 type search struct {
 	*tree
-	history History
-	author  Char
-	horizon Char
+	history  History
+	author   Char
+	from, to Char // see History.Unseen
+}
+
+// unseen reports whether it is plain that the author saw nothing numbered in a range.
+func (s search) unseen(oldest, newest Char) bool {
+	return oldest >= s.author || oldest >= s.from && newest < s.to
 }
 
 func (s search) leaf(l *leaf, from int) Char {
 	for _, r := range l.runs[from:l.n] {
-		if r.First < s.horizon && s.history.Saw(s.author, r.First) {
+		if !s.unseen(r.First, r.First) && s.history.Saw(s.author, r.First) {
 			return r.First
 		}
 	}
@@ -141,7 +170,7 @@ func (s search) branch(level int, b *branch, from int) Char {
 	for _, c := range b.children[from:b.n] {
 		found := End
 		switch {
-		case c.oldest >= s.horizon:
+		case s.unseen(c.oldest, c.newest):
 		case level == 0:
 			found = s.leaf(s.leaves[c.id], 0)
 		default:

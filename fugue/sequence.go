@@ -12,8 +12,8 @@
 //	text    Start     c     a     r     t
 //	visible                 0     1     2
 //
-// Each character, and each gap between two, also carries an opaque [Label]
-// that a new character takes from the gap it lands in.
+// Each character, and each gap between two, also carries opaque labels, which
+// a new character takes from the gap that it lands in.
 package fugue
 
 import (
@@ -70,7 +70,6 @@ func (a Size) minus(b Size) Size { return Size{a.Points - b.Points, a.Units - b.
 // even readers must take turns.
 type Sequence struct {
 	tree
-	count Char // the number that the next character gets
 
 	// What placement has learnt about contested gaps.
 	rights   map[Char]Char
@@ -81,7 +80,7 @@ type Sequence struct {
 func New() *Sequence { return newSequence(leafRuns, branchChildren) }
 
 func newSequence(leafLimit, branchLimit int) *Sequence {
-	s := &Sequence{count: Start + 1}
+	s := new(Sequence)
 	// No tombstone reaches this count, so none joins the run of Start.
 	s.init(leafLimit, branchLimit, Run{First: Start, Len: 1, Deletes: 1<<30 + 1})
 	return s
@@ -195,8 +194,8 @@ func (s *Sequence) insertAfter(spot, left Char, n int) {
 	if spot != left {
 		s.setApart(s.count)
 	}
-	s.place(Run{First: s.count, Len: int32(n), Labels: Labels{gap, gap}})
 	s.count += Char(n)
+	s.place(Run{First: s.count - Char(n), Len: int32(n), Labels: Labels{gap, gap}})
 }
 
 // Extend adds one character after the newest. It is Insert at its cheapest.

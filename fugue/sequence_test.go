@@ -9,6 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
+func (c child) describes(actual child) bool {
+	return c.id == actual.id && c.size == actual.size && c.oldest == actual.oldest && c.newest >= actual.newest
+}
+
 // check verifies the invariants of the tree.
 func (t *tree) check(tb testing.TB) {
 	tb.Helper()
@@ -24,12 +28,12 @@ func (t *tree) check(tb testing.TB) {
 		if next := t.leafAt(l.next); next != nil && next.prev != l.id {
 			tb.Fatalf("leaf %d is not linked both ways", l.id)
 		}
-		if entry := t.branches[l.parent].children[l.slot]; entry != t.summarize(l) {
+		if entry := t.branches[l.parent].children[l.slot]; !entry.describes(t.summarize(l)) {
 			tb.Fatalf("leaf %+v is entered as %+v", t.summarize(l), entry)
 		}
 	}
 	for _, b := range t.branches {
-		if b != t.root && t.branches[b.parent].children[b.slot] != b.summarize() {
+		if b != t.root && !t.branches[b.parent].children[b.slot].describes(b.summarize()) {
 			tb.Fatalf("branch %d is entered wrongly", b.id)
 		}
 	}
@@ -45,15 +49,19 @@ func (t *tree) check(tb testing.TB) {
 type cell struct {
 	Char          Char
 	Deleted, Wide bool
-	Label, Gap    Label
+	Label, Gap    Label // how often each was relabelled
 }
 
 func (s *Sequence) cells() (cells []cell) {
 	for r := range s.Runs(Start) {
-		for c := r.First; c <= r.Last(); c++ {
-			cells = append(cells, cell{c, r.Deletes > 0, slices.Contains(s.wide, c), r.Label, r.Label})
+		var covers Label
+		for cover := range s.Covers(r.First) {
+			covers += cover
 		}
-		cells[len(cells)-1].Gap = r.Gap
+		for c := r.First; c <= r.Last(); c++ {
+			cells = append(cells, cell{c, r.Deletes > 0, slices.Contains(s.wide, c), covers + r.Label, covers + r.Label})
+		}
+		cells[len(cells)-1].Gap = covers + r.Gap
 	}
 	return cells
 }
@@ -134,8 +142,19 @@ type insertion struct {
 
 func (h history) Origins(c Char) (left, right Char) { return h[c].left, Start }
 func (h history) Saw(c, other Char) bool            { return h[c].seen[other] }
-func (h history) Horizon(c Char) Char               { return c }
 func (h history) WinsTie(a, b Char) bool            { return h[a].replica < h[b].replica }
+
+func (h history) Unseen(c Char) (from, to Char) {
+	to = c
+	for to > 1 && h[c].seen[to-1] {
+		to--
+	}
+	from = to
+	for !h[c].seen[from-1] {
+		from--
+	}
+	return from, to
+}
 
 // walk returns the in-order walk, given the order of all but the newest character.
 func (h history) walk(previous []Char) (order []Char) {

@@ -17,6 +17,7 @@ type tree struct {
 	root     *branch
 	height   int // levels of branches
 	size     Size
+	count    Char // the number that the next character gets
 
 	index []*[pageSize]int32 // the leaf of each character
 	wide  []Char             // the characters of two UTF-16 units, ascending
@@ -24,10 +25,13 @@ type tree struct {
 	// number without having been inserted after it.
 	apart []uint64
 
+	covered bool // some child has a cover
+
 	cursor
 	// pending is a change in the size of the cursor's leaf that its ancestors
 	// do not show yet. Edits cluster, so most never climb the tree.
 	pending Size
+	dirty   bool
 
 	leafLimit, branchLimit int // below the array sizes in tests
 }
@@ -51,13 +55,15 @@ type branch struct {
 }
 
 type child struct {
-	id     int32
-	size   Size
-	oldest Char // the lowest number below it
+	id   int32
+	size Size
+	// No character below it has a number outside [oldest, newest].
+	oldest, newest Char
+	cover          Label // see Covers
 }
 
 func (t *tree) init(leafLimit, branchLimit int, first Run) {
-	t.leafLimit, t.branchLimit = leafLimit, branchLimit
+	t.leafLimit, t.branchLimit, t.count = leafLimit, branchLimit, first.end()
 	t.root, t.height = t.newBranch(), 1
 	t.root.n = 1
 	t.leaf = &leaf{node: node{n: 1}, prev: none, next: none}
@@ -134,9 +140,11 @@ func (t *tree) joins(r, next Run) bool {
 		r.Len+next.Len <= maxRun && (word >= len(t.apart) || t.apart[word]>>(uint32(next.First)%64)&1 == 0)
 }
 
+func (t *tree) leafOf(c Char) *leaf { return t.leaves[t.index[uint32(c)/pageSize][uint32(c)%pageSize]] }
+
 // find returns the place of the run that holds c.
 func (t *tree) find(c Char) (l *leaf, slot int) {
-	l = t.leaves[t.index[uint32(c)/pageSize][uint32(c)%pageSize]]
+	l = t.leafOf(c)
 	for !l.runs[slot].holds(c) {
 		slot++
 	}
@@ -158,21 +166,21 @@ func (t *tree) rank(c Char) uint64 {
 // resize records a change in the size of the cursor's leaf.
 func (t *tree) resize(by Size) {
 	t.size = t.size.plus(by)
-	t.pending = t.pending.plus(by)
+	t.pending, t.dirty = t.pending.plus(by), true
 }
 
 // flush passes the pending change up the tree.
 func (t *tree) flush() {
-	if t.pending == (Size{}) {
+	if !t.dirty {
 		return
 	}
 	for n := &t.leaf.node; n.parent != none; {
 		parent := t.branches[n.parent]
 		entry := &parent.children[n.slot]
-		entry.size = entry.size.plus(t.pending)
+		entry.size, entry.newest = entry.size.plus(t.pending), t.count-1
 		n = &parent.node
 	}
-	t.pending = Size{}
+	t.pending, t.dirty = Size{}, false
 }
 
 // insertRun puts r after the cursor's run and moves the cursor to it. The
@@ -271,7 +279,7 @@ func (t *tree) summarize(l *leaf) child {
 	sum := child{id: l.id, oldest: End}
 	for i := range l.n {
 		sum.size = sum.size.plus(t.measure(l.runs[i]))
-		sum.oldest = min(sum.oldest, l.runs[i].First)
+		sum.oldest, sum.newest = min(sum.oldest, l.runs[i].First), max(sum.newest, l.runs[i].Last())
 	}
 	return sum
 }
@@ -280,7 +288,7 @@ func (b *branch) summarize() child {
 	sum := child{id: b.id, oldest: End}
 	for _, c := range b.children[:b.n] {
 		sum.size = sum.size.plus(c.size)
-		sum.oldest = min(sum.oldest, c.oldest)
+		sum.oldest, sum.newest = min(sum.oldest, c.oldest), max(sum.newest, c.newest)
 	}
 	return sum
 }
@@ -295,6 +303,7 @@ func (t *tree) adopt(level int, split *node, left, right child) {
 	}
 	parent, slot := t.branches[split.parent], split.slot
 	copy(parent.children[slot+2:], parent.children[slot+1:parent.n])
+	left.cover, right.cover = parent.children[slot].cover, parent.children[slot].cover
 	parent.children[slot], parent.children[slot+1] = left, right
 	parent.n++
 	t.claimChildren(level, parent, slot+1)

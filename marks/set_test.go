@@ -33,30 +33,34 @@ func fold(all []marks.Mark, c fugue.Char) (format delta.Attributes) {
 }
 
 func TestTheLatestMarkWinsInAnyOrderOfArrival(t *testing.T) {
-	const length = 12
+	const length = 200
 	keys, values := []string{"bold", "link", "comment:a", "header", "list"}, []delta.Value{{}, delta.Int(1), delta.Int(2)}
-	for seed := range uint64(200) {
+	for seed := range uint64(60) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		edge := func() fugue.Edge { return fugue.Edge{Char: fugue.Char(r.IntN(length + 1)), After: r.IntN(2) == 0} }
 		seq := fugue.New()
 		seq.Insert(fugue.Start, length)
 		var set marks.Set
 		var all, some []marks.Mark
-		subset := marks.Subset{Floor: r.IntN(30), Has: func(mark int) bool { return mark%3 == 0 }}
-		for i := range 30 {
+		floor, has := r.IntN(150), func(mark int) bool { return mark%3 == 0 }
+		for i := range 150 {
 			m := marks.Mark{Key: keys[r.IntN(len(keys))], Value: values[r.IntN(len(values))], Start: edge(), End: edge()}
 			m.Stamp = marks.Stamp{Lamport: r.IntN(10), Replica: r.Uint64()}
 			set.Add(m, seq)
-			if all = append(all, m); i < subset.Floor || subset.Has(i) {
+			if all = append(all, m); i < floor || has(i) {
 				some = append(some, m)
 			}
+			if r.IntN(1+int(seed)) > 4 { // some stacks grow deep unread
+				continue
+			}
+			whole, earlier := set.Read(seq), set.ReadSome(seq, floor, has)
 			c := fugue.Char(1 + r.IntN(length))
 			label, _ := seq.LabelsOf(c)
 			var winners []marks.Mark
-			for _, mark := range set.Winners(label, subset) {
+			for _, mark := range earlier.Winners(c, label) {
 				winners = append(winners, all[mark])
 			}
-			got := [3]delta.Attributes{set.FormatIn(label, subset), set.Format(label), fold(winners, c)}
+			got := [3]delta.Attributes{earlier.Format(c, label), whole.Format(c, label), fold(winners, c)}
 			if want := [3]delta.Attributes{fold(some, c), fold(all, c), fold(some, c)}; got != want {
 				t.Fatalf("seed %d, mark %d: got %v, want %v", seed, i, got, want)
 			}

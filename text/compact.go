@@ -54,7 +54,7 @@ func (s *state) rebuild(cut []int, past oplog.Past) state {
 	if len(cut) > 0 {
 		var stragglers, rest []oplog.Stretch
 		snapshot, stragglers, rest = s.log.Forget(cut, past)
-		c := compactor{view: s.viewAt(s.log.PastOf(cut)), snapshot: snapshot, live: map[fugue.Label]bool{}}
+		c := compactor{view: s.viewAt(s.log.PastOf(cut)), snapshot: snapshot, winners: make([]bool, s.marks.Len())}
 		c.survey(stragglers, held)
 		c.keepChars()
 		c.keepWrites()
@@ -84,7 +84,7 @@ type compactor struct {
 	lastKept fugue.Char
 	joinable bool // the last run of the order is from the cut
 	dropped  []droppedRun
-	live     map[fugue.Label]bool // of characters and gaps that can still show
+	winners  []bool // by mark
 }
 
 type droppedRun struct {
@@ -127,28 +127,37 @@ func (c *compactor) survey(stragglers, held []oplog.Stretch) {
 }
 
 func (c *compactor) keepChars() {
-	var gap fugue.Label
+	var previous fugue.Run
 	for r := range c.seq.Runs(fugue.Start) {
 		for piece := range c.pieces(r) {
-			before, inCut := gap, c.log.HasChar(c.past, piece.First)
-			if gap = r.Label; piece.Last() == r.Last() {
-				gap = r.Gap
+			if piece.Last() != r.Last() {
+				piece.Gap = r.Label
 			}
-			switch {
+			switch inCut := c.log.HasChar(c.past, piece.First); {
 			case piece.First == fugue.Start:
-				c.live[gap] = true
+				c.keepMarks(piece, piece.Gap)
 			case inCut && piece.Deletes > 0:
 				c.dead = append(c.dead, piece)
 			default:
-				c.live[before], c.live[r.Label], c.live[gap] = true, true, true
+				c.keepMarks(previous, previous.Gap)
+				c.keepMarks(piece, piece.Label)
+				c.keepMarks(piece, piece.Gap)
 				c.passDead()
 				c.keepLive(piece, inCut)
 			}
+			previous = piece
 		}
 	}
-	c.live[gap] = true
+	c.keepMarks(previous, previous.Gap)
 	c.passDead()
 	c.snapshot.Text = c.text.String()
+}
+
+// keepMarks notes the marks that win on a character or gap that can still show.
+func (c *compactor) keepMarks(r fugue.Run, label fugue.Label) {
+	for _, mark := range c.reader.Winners(r.First, label) {
+		c.winners[mark] = true
+	}
 }
 
 func (c *compactor) keepLive(r fugue.Run, inCut bool) {
@@ -216,20 +225,15 @@ func (c *compactor) keep(first fugue.Char, n int32, inCut, deleted bool) {
 
 // keepWrites keeps the marks and fields of the cut that nothing in it supersedes.
 func (c *compactor) keepWrites() {
-	winners := map[int]bool{}
-	for label := range c.live {
-		for _, mark := range c.marks.Winners(label, c.subset) {
-			winners[mark] = true
-		}
-	}
 	slices.SortFunc(c.dropped, func(a, b droppedRun) int { return cmp.Compare(a.First, b.First) })
 	kept := func(m marks.Mark) oplog.KeptWrite {
 		return oplog.KeptWrite{Payload: oplog.PayloadOf(&m, c.log.CharID), Stamp: m.Stamp}
 	}
-	for _, mark := range slices.Sorted(maps.Keys(winners)) {
-		m := c.log.Marks()[mark].Mark
-		m.Start, m.End = c.moved(m.Start), c.moved(m.End)
-		c.snapshot.Marks = append(c.snapshot.Marks, kept(m))
+	for mark, w := range c.log.Marks() {
+		if c.winners[mark] {
+			w.Start, w.End = c.moved(w.Start), c.moved(w.End)
+			c.snapshot.Marks = append(c.snapshot.Marks, kept(w.Mark))
+		}
 	}
 	fields := c.fieldWrites()
 	for _, key := range slices.Sorted(maps.Keys(fields)) {

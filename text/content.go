@@ -25,12 +25,12 @@ func (v *view) content() delta.Delta {
 	}
 	cuts := make([]cut, 0, min(v.marks.Len(), int(v.seq.Size().Points))+1)
 	text := v.newText()
-	label, format := fugue.Label(0), delta.Attributes{}
+	var format delta.Attributes
 	open := false // the last cut is text with that format
 	for r := range v.visible() {
-		if r.Label != label {
+		if v.marks.Len() > 0 {
 			previous := format
-			label, format = r.Label, v.format(r.Label)
+			format = v.format(r)
 			open = open && format == previous
 		}
 		for r.Len > 0 {
@@ -106,11 +106,11 @@ func (v *view) diff(target *view) delta.Delta {
 		units := v.seq.Units(d.Run)
 		switch done = d.start + units; {
 		case d.was && d.is:
-			b.Retain(units, v.format(d.Label).Diff(target.format(d.Label)))
+			b.Retain(units, v.format(d.Run).Diff(target.format(d.Run)))
 		case d.was:
 			b.Delete(units)
 		default:
-			v.insertRun(&b, d.Run, target.format(d.Label))
+			v.insertRun(&b, d.Run, target.format(d.Run))
 			done = d.start
 		}
 	}

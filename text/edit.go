@@ -56,19 +56,20 @@ func (d *Doc) insert(at int, text string) error {
 // typedFormat returns the formatting that text typed at a position should get,
 // and whether the gap there would give it another.
 func (d *Doc) typedFormat(at int) (format delta.Attributes, needsMarks bool) {
-	var right fugue.Label
+	v := d.present()
+	var right delta.Attributes
 	if at < d.Len() {
-		right, _ = d.seq.LabelsOf(d.seq.At(at))
+		right, _ = v.formats(d.seq.At(at))
 	}
-	left, gap := d.seq.LabelsOf(d.charBefore(at))
+	left, gap := v.formats(d.charBefore(at))
 	if at == 0 {
-		left = 0
+		left = delta.Attributes{}
 	}
 	if left == gap && right == gap {
-		return d.marks.Format(gap), false
+		return gap, false
 	}
-	format = d.rules.Inherit(d.marks.Format(left), d.marks.Format(right))
-	return format, format != d.marks.Format(gap)
+	format = d.rules.Inherit(left, right)
+	return format, format != gap
 }
 
 // InsertEmbed adds an embed, such as an image, which takes one position.
@@ -142,8 +143,8 @@ func (d *Doc) Replace(at, n int, text string) error {
 	case text == "":
 		err = d.delete(at, n)
 	default:
-		label, _ := d.seq.LabelsOf(d.seq.At(at))
-		err = d.splice(at, n, delta.Op{Insert: text, Attributes: d.inline(d.marks.Format(label))})
+		format, _ := d.present().formats(d.seq.At(at))
+		err = d.splice(at, n, delta.Op{Insert: text, Attributes: d.inline(format)})
 	}
 	if err != nil {
 		return fmt.Errorf("replace %d at %d: %w", n, at, err)
@@ -161,84 +162,11 @@ func (d *Doc) splice(at, n int, op delta.Op) error {
 	}
 	on.First, on.Last = draft.Insert(oplog.Insert, left, op)
 	d.draftDelete(draft, at, n)
-	_, gap := d.seq.LabelsOf(left)
-	for key, value := range d.marks.Format(gap).Diff(op.Attributes).All() {
+	_, gap := d.present().formats(left)
+	for key, value := range gap.Diff(op.Attributes).All() {
 		draft.Mark(d.rules.Mark(key, value, on))
 	}
 	return d.commit(n == 0 && on.First == on.Last)
-}
-
-// Mark gives the positions in [from, to) a value for a key: any JSON value but
-// null. A line key, such as "header", applies to every line that the range
-// touches, even if the range is empty.
-func (d *Doc) Mark(from, to int, key string, value any) error {
-	v, err := d.limits.pair(key, value)
-	if err == nil && v.IsNull() {
-		err = fmt.Errorf("%w: the value is null; use Unmark", ErrInvalid)
-	}
-	if err == nil {
-		err = d.mark(from, to, key, v)
-	}
-	if err != nil {
-		return fmt.Errorf("mark [%d, %d) as %q: %w", from, to, key, err)
-	}
-	return nil
-}
-
-// Unmark removes a key from the positions in [from, to).
-func (d *Doc) Unmark(from, to int, key string) error {
-	null, err := d.limits.pair(key, delta.Value{})
-	if err == nil {
-		err = d.mark(from, to, key, null)
-	}
-	if err != nil {
-		return fmt.Errorf("unmark %q on [%d, %d): %w", key, from, to, err)
-	}
-	return nil
-}
-
-func (d *Doc) mark(from, to int, key string, value delta.Value) error {
-	if err := d.checkEdit(from, to-from, ""); err != nil {
-		return err
-	}
-	draft := d.newDraft()
-	switch {
-	case d.rules.Of(key) == marks.Line:
-		d.draftLineMarks(from, to, delta.Attribute{Key: key, Value: value})
-	case from < to:
-		on := marks.Range{Before: d.charBefore(from), First: d.charAt(from), Last: d.charAt(to - 1), After: d.charAt(to)}
-		draft.Mark(d.rules.Mark(key, value, on))
-	}
-	return d.commit(false)
-}
-
-// draftLineMarks marks the newline of each line that a range touches. A last
-// line with no newline gets one, to carry the attribute.
-func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
-	last := max(from, to-1)
-	for at := from; at < d.Len(); at++ {
-		c := d.seq.At(at)
-		if !d.log.Text.IsNewline(c) {
-			continue
-		}
-		label, _ := d.seq.LabelsOf(c)
-		write := attr
-		// Clearing one line type must not clear another, which shares its place.
-		if current := lineType(d.marks.Format(label)); delta.IsLineType(attr.Key) && !attr.Value.IsSet() && current.Key != "" && current.Key != attr.Key {
-			write = current
-		}
-		if d.draft.Mark(d.rules.Mark(write.Key, write.Value, marks.Range{First: c, Last: c})); at >= last {
-			return
-		}
-	}
-	on := marks.Range{Before: d.charBefore(d.Len()), After: fugue.End}
-	if attr.Value.IsSet() && !d.log.Text.IsNewline(on.Before) {
-		on.First, on.Last = d.draft.Insert(oplog.Insert, on.Before, delta.Op{Insert: "\n"})
-		_, gap := d.seq.LabelsOf(on.Before)
-		for key, value := range d.marks.Format(gap).Diff(delta.NewAttributes(attr)).All() {
-			d.draft.Mark(d.rules.Mark(key, value, on))
-		}
-	}
 }
 
 // SetField sets a value on the document as a whole, such as its title. Of
@@ -277,19 +205,4 @@ func (d *Doc) charAt(at int) fugue.Char {
 		return fugue.End
 	}
 	return d.seq.At(at)
-}
-
-// inline returns a format without the attributes of lines.
-func (d *Doc) inline(format delta.Attributes) delta.Attributes {
-	return format.Filter(func(key string, _ delta.Value) bool { return d.rules.Of(key) != marks.Line })
-}
-
-// lineType returns the first line type that a format sets, if any.
-func lineType(format delta.Attributes) delta.Attribute {
-	for key, value := range format.All() {
-		if value.IsSet() && delta.IsLineType(key) {
-			return delta.Attribute{Key: key, Value: value}
-		}
-	}
-	return delta.Attribute{}
 }

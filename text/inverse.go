@@ -45,7 +45,7 @@ func invert(before, after *view) inverse {
 			inv.deleted = append(inv.deleted, deletion{after: before.log.CharID(left)})
 		}
 		for r := range before.log.Ranges(d.First, d.Len) {
-			switch change := (restyling{r, before.format(d.Label), after.format(d.Label)}); {
+			switch change := (restyling{r, before.format(d.Run), after.format(d.Run)}); {
 			case !d.was:
 				inv.inserted = append(inv.inserted, r)
 			case !d.is:
@@ -120,7 +120,7 @@ func (d *Doc) patches(inv inverse, copies copies) (patches []patch) {
 	}
 	for _, change := range inv.restyled {
 		each(change.Range, func(r fugue.Run) delta.Op {
-			return delta.Op{Retain: d.units(r), Attributes: takeBack(d.marks.Format(r.Label), change.was, change.is)}
+			return delta.Op{Retain: d.units(r), Attributes: takeBack(d.present().format(r), change.was, change.is)}
 		})
 	}
 	slices.SortStableFunc(patches, func(a, b patch) int { return cmp.Compare(a.at, b.at) })

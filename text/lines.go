@@ -73,5 +73,5 @@ func addEdit(b *delta.Builder, e edit) {
 
 func (p *planner) formatAt(pos int) delta.Attributes {
 	r, _ := p.locate(pos)
-	return p.format(r.Label)
+	return p.format(r)
 }

@@ -116,7 +116,7 @@ func (p *planner) retain(pos int, op delta.Op) {
 	}
 	inline := p.doc.inline(op.Attributes)
 	for r := range p.between(pos, pos+op.Retain) {
-		have := p.format(r.Label)
+		have := p.format(r)
 		if inline == op.Attributes {
 			p.paint(r.First, r.Last(), have.Diff(have.Apply(inline)))
 		} else {
@@ -139,8 +139,7 @@ func (p *planner) edit(pos int, e edit) {
 	draft := &p.doc.draft
 	if len(e.inserts) > 0 {
 		kind, left := p.placement(pos, e)
-		_, gap := p.seq.LabelsOf(left)
-		have := p.format(gap)
+		_, have := p.formats(left)
 		for _, op := range e.inserts {
 			first, last := draft.Insert(kind, left, op)
 			left = last

@@ -23,18 +23,19 @@ type view struct {
 	// was inserted later is hidden by a large count.
 	undone tally
 	later  []int // the marks that the version lacks
-	subset marks.Subset
+	reader marks.Reader
 
-	formats map[fugue.Label]delta.Attributes
-	shifts  []shift // see locate
+	shifts []shift // see locate
 }
 
 const notYetInserted = 1 << 30
 
-func (s *state) present() *view { return &view{state: s, past: s.log.Now()} }
+func (s *state) present() *view {
+	return &view{state: s, past: s.log.Now(), reader: s.marks.Read(s.seq)}
+}
 
 func (s *state) viewAt(past oplog.Past) *view {
-	v := &view{state: s, past: past}
+	v := &view{state: s, past: past, reader: s.marks.Read(s.seq)}
 	for stretch := range s.log.Outside(past) {
 		for e := range s.log.Entries(stretch.From, stretch.To) {
 			switch {
@@ -48,24 +49,19 @@ func (s *state) viewAt(past oplog.Past) *view {
 		}
 	}
 	v.undone = v.undone.sum()
-	v.subset = marks.Subset{Floor: s.marks.Len(), Has: func(mark int) bool { return s.log.Has(past, s.log.Marks()[mark].Op) }}
 	if len(v.later) > 0 {
-		v.subset.Floor, v.formats = v.later[0], map[fugue.Label]delta.Attributes{}
+		v.reader = s.marks.ReadSome(s.seq, v.later[0], func(mark int) bool { return s.log.Has(past, s.log.Marks()[mark].Op) })
 	}
 	return v
 }
 
-// format returns the formatting of a character or gap.
-func (v *view) format(label fugue.Label) delta.Attributes {
-	if len(v.later) == 0 {
-		return v.marks.Format(label)
-	}
-	format, ok := v.formats[label]
-	if !ok {
-		format = v.marks.FormatIn(label, v.subset)
-		v.formats[label] = format
-	}
-	return format
+// format returns the formatting of the characters of a run.
+func (v *view) format(r fugue.Run) delta.Attributes { return v.reader.Format(r.First, r.Label) }
+
+// formats returns the formatting of c, and of the gap after it.
+func (v *view) formats(c fugue.Char) (char, gap delta.Attributes) {
+	charLabel, gapLabel := v.seq.LabelsOf(c)
+	return v.reader.Format(c, charLabel), v.reader.Format(c, gapLabel)
 }
 
 // pieces splits a run into runs with the delete counts that they had then.
@@ -98,7 +94,7 @@ type changedRun struct {
 }
 
 // changedRuns returns, in order, the runs that were deleted or inserted since
-// any of the views, and those covered by the given marks.
+// any of the views, and the visible ones that the given marks cover.
 func (s *state) changedRuns(changedMarks []int, views ...*view) []changedRun {
 	var runs []changedRun
 	seen := map[fugue.Char]bool{}
@@ -116,10 +112,8 @@ func (s *state) changedRuns(changedMarks []int, views ...*view) []changedRun {
 			}
 		}
 	}
-	for _, mark := range changedMarks {
-		for r := range s.covered(&s.log.Marks()[mark].Mark) {
-			add(r)
-		}
+	for r := range s.covered(changedMarks) {
+		add(r)
 	}
 	slices.SortFunc(runs, func(a, b changedRun) int { return cmp.Compare(a.rank, b.rank) })
 	for i := range runs {
@@ -128,16 +122,26 @@ func (s *state) changedRuns(changedMarks []int, views ...*view) []changedRun {
 	return runs
 }
 
-// covered iterates over the runs from the one with a mark's start anchor to the
-// one with its end anchor.
-func (s *state) covered(m *marks.Mark) iter.Seq[fugue.Run] {
-	return func(yield func(fugue.Run) bool) {
-		if !s.seq.Precedes(m.Start, m.End) {
-			return
+// covered iterates over the visible runs that some marks may cover, each once.
+func (s *state) covered(numbers []int) iter.Seq[fugue.Run] {
+	type extent struct{ from, to int32 }
+	extents, length := make([]extent, len(numbers)), s.seq.Size().Points
+	for i, number := range numbers {
+		m := &s.log.Marks()[number]
+		if extents[i] = (extent{s.seq.Offset(m.Start.Char).Points, length}); m.End.Char != fugue.End {
+			extents[i].to = min(s.seq.Offset(m.End.Char).Points+1, length)
 		}
-		for r := range s.seq.Runs(m.Start.Char) {
-			if !yield(r) || r.First <= m.End.Char && m.End.Char <= r.Last() {
-				return
+	}
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.from, b.from) })
+	return func(yield func(fugue.Run) bool) {
+		var at int32
+		for _, e := range extents {
+			for at = max(at, e.from); at < e.to; {
+				c := s.seq.At(int(at))
+				r := s.seq.RunOf(c)
+				if at += int32(r.Last()-c) + 1; !yield(r) {
+					return
+				}
 			}
 		}
 	}

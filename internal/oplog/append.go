@@ -5,6 +5,7 @@ import (
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 	"github.com/descant-text/descant/marks"
 )
 
@@ -51,7 +52,7 @@ func (l *Log) open(id uint64, parents []int, past Past, meta *Meta) *segment {
 	l.enchain(&s)
 	l.retire(parents)
 	r.segments = append(r.segments, int32(len(l.segments)))
-	l.segments, l.writer = append(doubled(l.segments, 1), s), r
+	l.segments, l.writer = append(grow.Double(l.segments, 1), s), r
 	return &l.segments[len(l.segments)-1]
 }
 
@@ -83,17 +84,8 @@ func (l *Log) last() *Entry {
 // push starts an entry of no operations yet.
 func (l *Log) push(kind Kind, target fugue.Char) *Entry {
 	s := &l.segments[len(l.segments)-1]
-	l.entries = append(doubled(l.entries, 1), Entry{l.next.op, l.next.char, target, Action{0, kind, s.past.floor.op < s.start.op}})
+	l.entries = append(grow.Double(l.entries, 1), Entry{l.next.op, l.next.char, target, Action{0, kind, s.past.floor.op < s.start.op}})
 	return &l.entries[len(l.entries)-1]
-}
-
-// doubled makes room for n more elements. Append alone grows a long slice by a
-// quarter at a time, and so copies it five times over.
-func doubled[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, max(2*len(s), len(s)+n, 8)), s...)
 }
 
 func (l *Log) tick(e *Entry, n int32) {
@@ -162,7 +154,7 @@ func (l *Log) write(kind Kind, writes []Write, m marks.Mark) []Write {
 	m.Stamp = l.stampOf(op)
 	l.payload += payloadSize(m.Key, m.Value)
 	l.tick(l.push(kind, fugue.Char(len(writes))), 1)
-	return append(doubled(writes, 1), Write{m, op})
+	return append(grow.Double(writes, 1), Write{m, op})
 }
 
 // A Checkpoint is a state that a Log can return to.

@@ -26,6 +26,9 @@ func (l *Log) insertOf(c fugue.Char) *Entry {
 
 // Origins implements [fugue.History].
 func (l *Log) Origins(c fugue.Char) (left, right fugue.Char) {
+	if c < l.base.chars {
+		return fugue.End, fugue.End
+	}
 	left = c - 1
 	if e := l.insertOf(c); e.Char == c {
 		left = e.Target
@@ -39,17 +42,17 @@ func (l *Log) Saw(c, other fugue.Char) bool {
 	return other < c && (other >= s.start.char || l.HasChar(s.past, other))
 }
 
-// Horizon implements [fugue.History].
-func (l *Log) Horizon(c fugue.Char) fugue.Char {
+// Unseen implements [fugue.History].
+func (l *Log) Unseen(c fugue.Char) (from, to fugue.Char) {
 	s := l.segmentOfChar(c)
-	if c > s.start.char {
-		return c
-	}
-	horizon := s.past.floor.char
+	from = s.past.floor.char
 	for _, t := range s.past.tips {
-		horizon = max(horizon, t.end.char)
+		from = max(from, t.end.char)
 	}
-	return horizon
+	if c == s.start.char {
+		return from, fugue.End
+	}
+	return from, s.start.char
 }
 
 // WinsTie implements [fugue.History]: whole lines go first, and then the lower

@@ -7,6 +7,7 @@ import (
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 	"github.com/descant-text/descant/marks"
 )
 
@@ -187,5 +188,5 @@ func (l *Log) Grow(changes []Change) {
 	for i := range changes {
 		ops += len(changes[i].Ops)
 	}
-	l.entries = doubled(l.entries, ops+ops/16)
+	l.entries = grow.Double(l.entries, ops+ops/16)
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 )
 
 const block = 64
@@ -28,7 +29,7 @@ func (t *Text) Reset(text []byte) {
 // Append adds valid UTF-8.
 func (t *Text) Append(text string) {
 	from := len(t.bytes)
-	t.bytes = append(doubled(t.bytes, len(text)), text...)
+	t.bytes = append(grow.Double(t.bytes, len(text)), text...)
 	t.index(from)
 }
 
@@ -37,7 +38,7 @@ func (t *Text) AppendASCII(c byte) {
 	if t.blocks != nil && t.chars%block == 0 {
 		t.blocks = append(t.blocks, int32(len(t.bytes)))
 	}
-	t.bytes = append(doubled(t.bytes, 1), c)
+	t.bytes = append(grow.Double(t.bytes, 1), c)
 	t.chars++
 }
 
