@@ -1,6 +1,6 @@
 import { Doc, OpLog } from "diamond-types-node";
 
-// diamond-types has no marks, and its files leave out the deleted text.
+// diamond-types has no marks.
 const doc = {
   name: "Doc",
   utf16: false,

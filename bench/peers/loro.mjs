@@ -56,7 +56,7 @@ const subscribed = {
     d.stop = d.doc.subscribeLocalUpdates((update) => (d.update = update));
     return d;
   },
-  free: (d) => (d.stop(), snapshot.free(d)),
+  free: (d) => (d.stop?.(), snapshot.free(d)),
   update: (d, edit) => (snapshot.batch(d, edit), d.update),
 };
 
