@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/descant-text/descant/internal/oplog"
 )
@@ -16,8 +17,9 @@ type Version struct {
 	heads string // the replica and sequence number of each, in order
 }
 
-// emptyVersion is the text of the zero Version. No other is one character long.
-const emptyVersion = "0"
+// versionPrefix keeps the text of a version from being empty, and from starting
+// with the hyphen of a command-line flag.
+const versionPrefix = "v"
 
 // maxSeq is far beyond any real count of operations, and far from overflow.
 const maxSeq = 1 << 48
@@ -60,18 +62,12 @@ func (v Version) ids() []oplog.ID {
 // String returns the text form, which needs no escaping in a URL or a form. It
 // takes about 14 characters for each concurrent edit that no later one has seen.
 func (v Version) String() string {
-	if v.heads == "" {
-		return emptyVersion
-	}
-	return textForm.EncodeToString([]byte(v.heads))
+	return versionPrefix + textForm.EncodeToString([]byte(v.heads))
 }
 
 // ParseVersion reads the text form of a version.
 func ParseVersion(text string) (Version, error) {
-	if text == emptyVersion {
-		return Version{}, nil
-	}
-	heads, _ := textForm.DecodeString(text) // only what prints as the same text is valid
+	heads, _ := textForm.DecodeString(strings.TrimPrefix(text, versionPrefix)) // only what prints as the same text is valid
 	v := versionOf(slices.Compact(Version{string(heads)}.ids()))
 	if v.String() != text {
 		return Version{}, fmt.Errorf("%w: %.40q is not a version", ErrInvalid, text)

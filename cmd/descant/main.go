@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 )
@@ -28,6 +29,23 @@ type streams struct {
 	out, err io.Writer
 }
 
+type commandLine struct {
+	Log     logCommand     `cmd:"" help:"List the changes in a document's history."`
+	Diff    diffCommand    `cmd:"" help:"Show the difference between two files or two versions."`
+	Blame   blameCommand   `cmd:"" help:"Show who wrote each stretch of a document."`
+	Compact compactCommand `cmd:"" help:"Drop a document's deleted text and old history."`
+
+	Version kong.VersionFlag `help:"Print the version of this program."`
+}
+
+// version returns what the Go toolchain recorded of the module when it built the program.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}
+
 // commands holds one kong.DynamicCommand for each sub-command.
 var commands []kong.Option
 
@@ -39,17 +57,18 @@ func run(ctx context.Context, args []string, std streams) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	helped := false
-	parser := kong.Must(&struct{}{}, append([]kong.Option{
+	answered := false
+	parser := kong.Must(new(commandLine), append([]kong.Option{
 		kong.Name("descant"),
 		kong.Description("Merge concurrent edits to rich text, and render the result."),
+		kong.Vars{"version": "descant " + version()},
 		kong.Writers(std.out, std.err),
-		kong.Exit(func(int) { helped = true }),
+		kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(std),
 	}, commands...)...)
 	command, err := parser.Parse(args)
-	if helped {
+	if answered {
 		return exitDone
 	}
 	if err == nil {
