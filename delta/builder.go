@@ -1,5 +1,7 @@
 package delta
 
+import "github.com/descant-text/descant/internal/grow"
+
 // A Builder assembles a Delta in its shortest form: no empty ops, like
 // neighbours joined, and inserts ahead of deletes at one place. The zero
 // Builder is ready to use.
@@ -72,7 +74,7 @@ func (b *Builder) Delta() Delta {
 
 func (b *Builder) push(op Op) {
 	b.flushText()
-	b.ops = append(b.ops, op)
+	b.ops = append(grow.Double(b.ops, 1), op)
 }
 
 func (b *Builder) flushText() {

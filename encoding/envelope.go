@@ -30,7 +30,7 @@ const (
 	updateMagic   = "\xdc"
 	// minPacked is the size below which compression costs more time than the
 	// bytes that it saves are worth.
-	minPacked = 512
+	minPacked = 4 << 10
 	// minBackground is the size from which a column is worth a goroutine.
 	minBackground = 8 << 10
 )
@@ -87,6 +87,8 @@ type sealer struct {
 	columns [fileColumns][]byte
 	packed  [fileColumns]bool
 	pending sync.WaitGroup
+	body    body
+	out     bytes.Buffer
 }
 
 func (s *sealer) add(i int, column []byte) {
@@ -107,18 +109,18 @@ func (s *sealer) pack(i int) {
 // seal returns the envelope.
 func (s *sealer) seal(magic string) ([]byte, error) {
 	s.pending.Wait()
-	b, size := new(body), len(magic)+8
+	b, size := &s.body, len(magic)+8
 	for i, column := range s.columns {
 		if len(column) > 0 {
 			b.Columns, size = s.columns[:i+1], size+len(column)+5
 			b.Packed |= uint16(bit(s.packed[i], 1<<i))
 		}
 	}
-	out := bytes.NewBuffer(append(append(make([]byte, 0, size+fileColumns), magic...), formatVersion, 0, 0, 0, 0))
-	if err := cborWriter.MarshalToBuffer(b, out); err != nil {
+	s.out = *bytes.NewBuffer(append(append(make([]byte, 0, size+fileColumns), magic...), formatVersion, 0, 0, 0, 0))
+	if err := cborWriter.MarshalToBuffer(b, &s.out); err != nil {
 		return nil, err
 	}
-	data := out.Bytes()
+	data := s.out.Bytes()
 	binary.BigEndian.PutUint32(data[len(magic)+1:], checksum(data[len(magic):]))
 	return data, nil
 }
@@ -136,29 +138,29 @@ type envelope struct {
 	ahead   [fileColumns]func() ([]byte, error)
 }
 
-func open(data []byte, magic string, limits Limits) (*envelope, error) {
-	e := &envelope{decoding: decoding{Limits: limits, left: limits.Size}}
+func (e *envelope) open(data []byte, magic string, limits Limits) error {
+	e.decoding = decoding{Limits: limits, left: limits.Size}
 	rest, ok := bytes.CutPrefix(data, []byte(magic))
 	switch {
 	case !ok && magic == fileMagic:
-		return nil, damaged("not a Descant file")
+		return damaged("not a Descant file")
 	case !ok:
-		return nil, damaged("not a Descant update")
+		return damaged("not a Descant update")
 	case len(rest) < 5 || binary.BigEndian.Uint32(rest[1:]) != checksum(rest):
-		return nil, damaged("the checksum does not match, so bytes are missing or changed")
+		return damaged("the checksum does not match, so bytes are missing or changed")
 	case rest[0] > formatVersion:
-		return nil, fmt.Errorf("format %d: %w", rest[0], ErrNewerFormat)
+		return fmt.Errorf("format %d: %w", rest[0], ErrNewerFormat)
 	case rest[0] == 0:
-		return nil, damaged("format 0 does not exist")
+		return damaged("format 0 does not exist")
 	}
 	e.Columns = e.storage[:0]
 	if err := cborReader.Unmarshal(rest[5:], &e.body); err != nil {
-		return nil, damaged("%v", err)
+		return damaged("%v", err)
 	}
 	if n := len(e.Columns); n > fileColumns || magic == updateMagic && n > updateColumns {
-		return nil, damaged("%d columns are too many", n)
+		return damaged("%d columns are too many", n)
 	}
-	return e, nil
+	return nil
 }
 
 // column returns a column, decompressed. Each is to be asked for once.

@@ -74,8 +74,8 @@ type FileReader struct {
 
 // OpenFile checks the format version and the checksum of a file.
 func OpenFile(file []byte, limits Limits) (FileReader, error) {
-	e, err := open(file, fileMagic, limits)
-	return FileReader{e}, err
+	f := FileReader{new(envelope)}
+	return f, f.envelope.open(file, fileMagic, limits)
 }
 
 // Content returns the current content. It needs no other part.

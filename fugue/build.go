@@ -85,7 +85,7 @@ func (t *tree) appendRun(r Run) {
 			l = t.newLeafAfter(l)
 			l.runs[0], l.n = part, 1
 		}
-		t.indexRun(part, l)
+		t.index.add(part, l)
 		r.First, r.Len = part.end(), r.Len-part.Len
 	}
 }

@@ -104,6 +104,15 @@ func (s *Sequence) At(pos int) Char {
 	return s.run().First + Char(int32(pos)-s.pos)
 }
 
+// RunFrom returns the part of a visible run that starts at a position in code
+// points, which must be in range.
+func (s *Sequence) RunFrom(pos int) Run {
+	first := s.At(pos)
+	r := *s.run()
+	r.First, r.Len = first, int32(r.end()-first)
+	return r
+}
+
 // AtUnit returns the visible run that covers a position in UTF-16 units, which
 // must be in range, and the position at which that run starts.
 func (s *Sequence) AtUnit(pos int) (r Run, start int) {
@@ -201,12 +210,12 @@ func (s *Sequence) insertAfter(spot, left Char, n int) {
 // Extend adds one character after the newest. It is Insert at its cheapest.
 func (s *Sequence) Extend() {
 	r := s.run()
-	if r.end() != s.count || r.Deletes != 0 || r.Gap != r.Label || r.Len == maxRun || s.count%pageSize == 0 {
+	if r.end() != s.count || r.Deletes != 0 || r.Gap != r.Label || r.Len == maxRun {
 		s.Insert(s.count-1, 1)
 		return
 	}
 	r.Len++
-	s.index[s.count/pageSize][s.count%pageSize] = s.leaf.id
+	s.index.add(Run{First: s.count, Len: 1}, s.leaf)
 	s.count++
 	s.resize(Size{1, 1})
 }
@@ -221,7 +230,7 @@ func (s *Sequence) place(fresh Run) {
 		} else {
 			s.insertRun(part)
 		}
-		s.indexRun(part, s.leaf)
+		s.index.add(part, s.leaf)
 		s.resize(Size{part.Len, part.Len})
 		fresh.First, fresh.Len = part.end(), fresh.Len-part.Len
 	}

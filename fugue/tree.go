@@ -4,9 +4,8 @@ const (
 	leafRuns       = 32
 	branchChildren = 16
 	// maxRun bounds the index entries that splitting a leaf must rewrite.
-	maxRun   = 1024
-	pageSize = 512
-	none     = -1
+	maxRun = 256
+	none   = -1
 )
 
 // A tree is a counted B-tree of runs. It only grows, and its nodes name each
@@ -19,8 +18,8 @@ type tree struct {
 	size     Size
 	count    Char // the number that the next character gets
 
-	index []*[pageSize]int32 // the leaf of each character
-	wide  []Char             // the characters of two UTF-16 units, ascending
+	index index
+	wide  []Char // the characters of two UTF-16 units, ascending
 	// apart has a bit for each character that may follow its predecessor by
 	// number without having been inserted after it.
 	apart []uint64
@@ -69,7 +68,6 @@ func (t *tree) init(leafLimit, branchLimit int, first Run) {
 	t.leaf = &leaf{node: node{n: 1}, prev: none, next: none}
 	t.leaf.runs[0] = first
 	t.leaves = append(t.leaves, t.leaf)
-	t.indexRun(first, t.leaf)
 }
 
 func (t *tree) newBranch() *branch {
@@ -101,31 +99,6 @@ func (t *tree) lastLeaf() *leaf {
 	return t.leaves[b.children[b.n-1].id]
 }
 
-// indexRun records that l holds the characters of r.
-func (t *tree) indexRun(r Run, l *leaf) {
-	for len(t.index) <= int(r.Last()/pageSize) {
-		t.index = append(t.index, new([pageSize]int32))
-	}
-	for c, end := r.First, r.end(); c < end; {
-		entries := t.index[uint32(c)/pageSize][uint32(c)%pageSize:]
-		entries = entries[:min(len(entries), int(end-c))]
-		fill(entries, l.id)
-		c += Char(len(entries))
-	}
-}
-
-func fill(entries []int32, id int32) {
-	if len(entries) < 4 {
-		entries[0], entries[len(entries)/2], entries[len(entries)-1] = id, id, id
-		return
-	}
-	four := [4]int32{id, id, id, id}
-	for i := 0; i+4 < len(entries); i += 4 {
-		*(*[4]int32)(entries[i:]) = four
-	}
-	*(*[4]int32)(entries[len(entries)-4:]) = four
-}
-
 func (t *tree) setApart(c Char) {
 	for len(t.apart) <= int(c/64) {
 		t.apart = append(t.apart, 0)
@@ -138,17 +111,6 @@ func (t *tree) joins(r, next Run) bool {
 	word := int(uint32(next.First) / 64)
 	return r.end() == next.First && r.Deletes == next.Deletes && r.Label == next.Label && r.Gap == r.Label &&
 		r.Len+next.Len <= maxRun && (word >= len(t.apart) || t.apart[word]>>(uint32(next.First)%64)&1 == 0)
-}
-
-func (t *tree) leafOf(c Char) *leaf { return t.leaves[t.index[uint32(c)/pageSize][uint32(c)%pageSize]] }
-
-// find returns the place of the run that holds c.
-func (t *tree) find(c Char) (l *leaf, slot int) {
-	l = t.leafOf(c)
-	for !l.runs[slot].holds(c) {
-		slot++
-	}
-	return l, slot
 }
 
 // rank spells the path from the root to c as one number.
@@ -267,7 +229,7 @@ func (t *tree) splitLeaf() {
 	right.n = copy(right.runs[:], left.runs[keep:left.n])
 	left.n = keep
 	for i := range right.n {
-		t.indexRun(right.runs[i], right)
+		t.index.add(right.runs[i], right)
 	}
 	if t.slot >= keep {
 		t.leaf, t.slot = right, t.slot-keep

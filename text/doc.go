@@ -27,10 +27,10 @@ type Doc struct {
 	state
 	settings
 
-	// keystrokes is how many characters may be typed or deleted with no more
-	// ado. Every other kind of change resets it.
+	// keystrokes is how many bytes may be typed, or characters deleted, with no
+	// more ado. Every change that is not this replica's own resets it.
 	keystrokes int
-	// typing is where such a character would carry on the last insert, or -1.
+	// typing is where a character would carry on the last insert, or -1.
 	typing int
 	// writing is set while the last operation is this replica's, and the only head.
 	writing bool

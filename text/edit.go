@@ -37,19 +37,21 @@ func (d *Doc) insert(at int, text string) error {
 			return d.splice(at, 0, delta.Op{Insert: text, Attributes: format})
 		}
 	}
-	n, before, first := oplog.RuneCount(text), d.log.Now(), d.seq.Next()
-	if err := d.beginLocal(oplog.EditSize(n, len(text))); err != nil {
-		return err
+	n := oplog.RuneCount(text)
+	if len(text) > d.keystrokes {
+		d.newDraft().Insert(oplog.Insert, left, delta.Op{Insert: text})
+		if err := d.commit(n == 1); err != nil {
+			return err
+		}
+		d.typing = at + n
+		return nil
 	}
+	d.keystrokes, d.typing = d.keystrokes-len(text), at+n
 	d.log.Insert(oplog.Insert, left, int32(n))
 	d.log.Text.Append(text)
-	d.seq.Insert(left, n)
-	if n < len(text) {
-		d.widen(first)
+	if d.seq.Insert(left, n); n < len(text) {
+		d.widen(d.seq.Next() - fugue.Char(n))
 	}
-	d.undo.record(before, n == 1)
-	d.notify(before)
-	d.expectKeystrokes(at + n)
 	return nil
 }
 
@@ -90,11 +92,15 @@ func (d *Doc) InsertEmbed(at int, kind string, value any) error {
 
 // Delete removes n positions.
 func (d *Doc) Delete(at, n int) error {
-	if d.keystrokes > 0 && n == 1 && uint(at) < uint(d.Len()) {
-		d.keystrokes, d.typing = d.keystrokes-1, -1
-		c := d.seq.At(at)
-		d.log.Delete(oplog.Delete, c, 1)
-		d.seq.Delete(c, 1)
+	if n > 0 && n <= d.keystrokes && at >= 0 && at <= d.Len()-n {
+		d.keystrokes, d.typing = d.keystrokes-n, -1
+		for n > 0 {
+			r := d.seq.RunFrom(at)
+			count := min(n, int(r.Len))
+			d.log.Delete(oplog.Delete, r.First, int32(count))
+			d.seq.Delete(r.First, count)
+			n -= count
+		}
 		return nil
 	}
 	if err := d.delete(at, n); err != nil {
@@ -108,26 +114,14 @@ func (d *Doc) delete(at, n int) error {
 		return err
 	}
 	d.draftDelete(d.newDraft(), at, n)
-	if err := d.commit(n == 1); err != nil {
-		return err
-	}
-	d.expectKeystrokes(-1)
-	return nil
-}
-
-// expectKeystrokes follows a local edit. Unless something listens, it lets
-// single characters skip the draft and the checks.
-func (d *Doc) expectKeystrokes(typing int) {
-	if len(d.observers) == 0 && d.undo == nil {
-		d.keystrokes, d.typing = (d.limits.Size-d.log.Size())/oplog.EditSize(1, 1), typing
-	}
+	return d.commit(n == 1)
 }
 
 func (d *Doc) draftDelete(draft *oplog.Draft, at, n int) {
 	for n > 0 {
-		first := d.seq.At(at)
-		count := min(n, int(d.seq.RunOf(first).Last()-first)+1)
-		draft.Delete(first, int32(count))
+		r := d.seq.RunFrom(at)
+		count := min(n, int(r.Len))
+		draft.Delete(r.First, int32(count))
 		at, n = at+count, n-count
 	}
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/descant-text/descant/delta"
@@ -11,6 +12,9 @@ import (
 // paragraph as "\nnew" before the old newline, which would carry that newline,
 // and whatever others type before it, into the new paragraph.
 func (p *planner) keepLinesWhole(change delta.Delta) delta.Delta {
+	if p.length == 0 && !slices.ContainsFunc(change, func(op delta.Op) bool { return !op.IsInsert() }) {
+		return change // an import, which has no lines to keep whole and may be large
+	}
 	var b delta.Builder
 	for _, op := range change {
 		b.Add(op)
@@ -32,13 +36,13 @@ func (p *planner) keepLinesWhole(change delta.Delta) delta.Delta {
 			continue
 		}
 		// The newline that follows is moved over, with any change made to it.
-		var restyle delta.Attributes
+		var attrs delta.Attributes
 		if len(rest) > 0 {
-			if restyle, rest[0].Retain = rest[0].Attributes, rest[0].Retain-1; rest[0].Retain == 0 {
+			if attrs, rest[0].Retain = rest[0].Attributes, rest[0].Retain-1; rest[0].Retain == 0 {
 				rest = rest[1:]
 			}
 		}
-		p.shiftEdit(&b, pos, e, lineFormat(p.formatAt(pos+e.deleted), restyle))
+		p.shiftEdit(&b, pos, e, lineFormat(p.formatAt(pos+e.deleted), attrs))
 		pos += e.deleted + 1
 	}
 	return b.Delta()

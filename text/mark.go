@@ -83,8 +83,8 @@ func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
 // lineEnd returns the position of the first newline from a position on, or else the length.
 func (d *Doc) lineEnd(at int) int {
 	for at < d.Len() {
-		first := d.seq.At(at)
-		text, _, found := bytes.Cut(d.log.Text.Slice(first, int32(d.seq.RunOf(first).Last()-first)+1), []byte{'\n'})
+		r := d.seq.RunFrom(at)
+		text, _, found := bytes.Cut(d.log.Text.Slice(r.First, r.Len), []byte{'\n'})
 		if at += oplog.RuneCount(text); found {
 			break
 		}

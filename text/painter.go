@@ -16,7 +16,7 @@ type painter struct {
 	rules marks.Rules
 	last  fugue.Char // the last character shown
 	open  []stroke   // the marks that reach it, in key order
-	done  []marks.Mark
+	into  *oplog.Draft
 }
 
 // A stroke is a mark whose end is not yet known.
@@ -33,7 +33,7 @@ func (p *painter) paint(first, last fugue.Char, change delta.Attributes) {
 			return false
 		}
 		s.on.Last, s.on.After = p.last, first
-		p.done = append(p.done, p.rules.Mark(s.Key, s.Value, s.on))
+		p.into.Mark(p.rules.Mark(s.Key, s.Value, s.on))
 		return true
 	})
 	newType := lineType(change).Key
@@ -48,23 +48,23 @@ func (p *painter) paint(first, last fugue.Char, change delta.Attributes) {
 	p.last = last
 }
 
+// A restyle is a change of formatting. Only newlines take the keys of lines.
+type restyle struct{ onText, onNewline delta.Attributes }
+
 // paintLines is paint for text whose newlines need another change than the rest.
-func (p *painter) paintLines(first fugue.Char, text string, onText, onNewline delta.Attributes) {
+func (p *painter) paintLines(first fugue.Char, text string, change restyle) {
 	for line := range strings.Lines(text) {
 		words, ended := strings.CutSuffix(line, "\n")
 		if n := fugue.Char(oplog.RuneCount(words)); n > 0 {
-			p.paint(first, first+n-1, onText)
+			p.paint(first, first+n-1, change.onText)
 			first += n
 		}
 		if ended {
-			p.paint(first, first, onNewline)
+			p.paint(first, first, change.onNewline)
 			first++
 		}
 	}
 }
 
-// finish takes the character after the last one shown, and returns the marks.
-func (p *painter) finish(next fugue.Char) []marks.Mark {
-	p.paint(next, next, delta.Attributes{})
-	return p.done
-}
+// finish takes the character after the last one shown.
+func (p *painter) finish(next fugue.Char) { p.paint(next, next, delta.Attributes{}) }

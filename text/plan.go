@@ -29,12 +29,12 @@ func (d *Doc) plan(v *view, change delta.Delta) error {
 }
 
 func (d *Doc) newPlanner(v *view) *planner {
-	return &planner{view: v, doc: d, length: v.prepare(), painter: painter{rules: d.rules}}
+	return &planner{view: v, doc: d, length: v.prepare(), painter: painter{rules: d.rules, into: d.newDraft()}}
 }
 
 // draft takes a sound change in its shortest form.
 func (p *planner) draft(change delta.Delta) {
-	draft, pos := p.doc.newDraft(), 0
+	pos := 0
 	for rest := change; len(rest) > 0; {
 		if op := rest[0]; op.Retain > 0 {
 			p.retain(pos, op)
@@ -46,9 +46,7 @@ func (p *planner) draft(change delta.Delta) {
 		p.edit(pos, e)
 		pos += e.deleted
 	}
-	for _, m := range p.finish(p.charOrEnd(pos)) {
-		draft.Mark(m)
-	}
+	p.finish(p.charOrEnd(pos))
 }
 
 func (p *planner) check(change delta.Delta) error {
@@ -114,15 +112,20 @@ func (p *planner) retain(pos int, op delta.Op) {
 		p.paint(p.charOrEnd(pos), p.charOrEnd(pos+op.Retain-1), delta.Attributes{})
 		return
 	}
-	inline := p.doc.inline(op.Attributes)
 	for r := range p.between(pos, pos+op.Retain) {
 		have := p.format(r)
-		if inline == op.Attributes {
-			p.paint(r.First, r.Last(), have.Diff(have.Apply(inline)))
+		if change := p.restyle(have, have, op.Attributes); change.onText == change.onNewline {
+			p.paint(r.First, r.Last(), change.onText)
 		} else {
-			p.paintLines(r.First, string(p.log.Text.Slice(r.First, r.Len)), have.Diff(have.Apply(inline)), have.Diff(lineFormat(have, op.Attributes)))
+			p.paintLines(r.First, string(p.log.Text.Slice(r.First, r.Len)), change)
 		}
 	}
+}
+
+// restyle returns what takes characters from the format that they have to the
+// one that results from applying attrs to base.
+func (p *planner) restyle(have, base, attrs delta.Attributes) restyle {
+	return restyle{have.Diff(base.Apply(p.doc.inline(attrs))), have.Diff(lineFormat(base, attrs))}
 }
 
 // lineFormat applies a change to the formatting of a newline. A new line type
@@ -136,19 +139,22 @@ func lineFormat(format, change delta.Attributes) delta.Attributes {
 }
 
 func (p *planner) edit(pos int, e edit) {
-	draft := &p.doc.draft
+	draft := p.into
 	if len(e.inserts) > 0 {
 		kind, left := p.placement(pos, e)
 		_, have := p.formats(left)
+		known := map[delta.Attributes]restyle{} // an import repeats a few formats many times
 		for _, op := range e.inserts {
-			first, last := draft.Insert(kind, left, op)
-			left = last
-			inline := p.doc.inline(op.Attributes)
-			onText := have.Diff(delta.Attributes{}.Apply(inline))
-			if inline == op.Attributes {
-				p.paint(first, last, onText)
+			change, ok := known[op.Attributes]
+			if !ok {
+				change = p.restyle(have, delta.Attributes{}, op.Attributes)
+				known[op.Attributes] = change
+			}
+			var first fugue.Char
+			if first, left = draft.Insert(kind, left, op); change.onText == change.onNewline {
+				p.paint(first, left, change.onText)
 			} else {
-				p.paintLines(first, op.Text(), onText, have.Diff(lineFormat(delta.Attributes{}, op.Attributes)))
+				p.paintLines(first, op.Text(), change)
 			}
 		}
 	}

@@ -93,6 +93,10 @@ func (d *Doc) commit(keystroke bool) error {
 	d.play(before.Floor(), d.seq.Next())
 	d.undo.record(before, keystroke)
 	d.notify(before)
+	if d.typing = -1; len(d.observers) == 0 && d.undo == nil {
+		// With nothing listening, plain inserts and deletes can skip the draft.
+		d.keystrokes = (d.limits.Size - d.log.Size()) / oplog.EditSize(1, 1)
+	}
 	return nil
 }
 

@@ -29,7 +29,7 @@ func account(file, next []byte) string {
 	fmt.Fprintln(&b, "updated", doc.Version(), doc.Delta())
 	// Ids hashed from operations must not change either, or imports would double.
 	fmt.Fprintln(&b, "imported", got(text.From(doc.Delta())).Version())
-	return b.String()
+	return strings.ReplaceAll(b.String(), strings.Repeat("la ", 100), "(100 × la)")
 }
 
 func writeFixtures(dir string) {
@@ -37,7 +37,7 @@ func writeFixtures(dir string) {
 	for name, compact := range map[string]bool{"whole": false, "compacted": true} {
 		doc, next := sample(compact)
 		doc = doc.Fork(text.WithReplica(3), text.WithAuthor("editor"), text.WithMessage("long enough to compress"), text.WithTime(time.Unix(1.8e9, 5)))
-		do(doc.ApplyDelta(ops(`[{"insert":{"image":"b.png"}},{"insert":"`+strings.Repeat("la ", 200)+`\n"}]`)), doc.Delete(9, 1), doc.Delete(8, 1))
+		do(doc.ApplyDelta(ops(`[{"insert":{"image":"b.png"}},{"insert":"`+strings.Repeat("la ", 1400)+`\n"}]`)), doc.Delete(9, 1), doc.Delete(8, 1))
 		file := got(doc.MarshalBinary())
 		for extension, data := range map[string][]byte{".descant": file, ".update": next, ".txt": []byte(account(file, next))} {
 			do(os.WriteFile(filepath.Join(dir, name+extension), data, 0o644))

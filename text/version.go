@@ -51,8 +51,9 @@ func versionOf(heads []oplog.ID) Version {
 	return Version{string(b)}
 }
 
-func (v Version) ids() []oplog.ID {
-	var ids []oplog.ID
+func (v Version) ids() []oplog.ID { return v.appendIDs(make([]oplog.ID, 0, 2)) }
+
+func (v Version) appendIDs(ids []oplog.ID) []oplog.ID {
 	for id, rest, ok := cutID([]byte(v.heads)); ok; id, rest, ok = cutID(rest) {
 		ids = append(ids, id)
 	}
@@ -91,7 +92,7 @@ func (v *Version) UnmarshalText(text []byte) error {
 func (v Version) Equal(other Version) bool { return v == other }
 
 // Version returns the current version.
-func (d *Doc) Version() Version { return versionOf(d.log.IDs(d.log.Heads())) }
+func (d *Doc) Version() Version { return versionOf(d.log.AppendHeads(make([]oplog.ID, 0, 4))) }
 
 // Has reports whether d holds every operation of v, or did before compaction.
 func (d *Doc) Has(v Version) bool {

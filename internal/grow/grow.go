@@ -1,4 +1,4 @@
-// Package grow grows the slices that a document only ever appends to.
+// Package grow grows slices that are only ever appended to.
 package grow
 
 // Double makes room in s for n more elements. Append alone grows a long slice
@@ -7,5 +7,5 @@ func Double[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, max(2*len(s), len(s)+n, 4)), s...)
+	return append(make([]T, 0, max(2*len(s), len(s)+n+n/16, 4)), s...)
 }

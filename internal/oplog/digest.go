@@ -29,7 +29,8 @@ func mix(x uint64) uint64 {
 
 // hashOp hashes one operation: its sequence number, kind, target and data.
 func hashOp(seq int, kind Kind, target CharID, data uint64) uint64 {
-	return mix(mix(uint64(seq)<<35^uint64(kind)<<32^uint64(uint32(target.Index))) + target.Replica*0x9e3779b97f4a7c15 + mix(data))
+	word := uint64(seq)<<36 ^ uint64(kind)<<32 ^ uint64(uint32(target.Index))
+	return mix(word*0x9e3779b97f4a7c15 + target.Replica*0xc2b2ae3d27d4eb4f + data*0x165667b19e3779f9)
 }
 
 func (p *Payload) hash() uint64 {
@@ -92,6 +93,14 @@ func (l *Log) digestBetween(r *replica, from, to int) (sum uint64) {
 		sum += c.digest(s.To - s.From)
 	}
 	return sum
+}
+
+// absorb moves the replica's digest past a short change that is at hand, so that
+// checking the next keystroke need not export this one again.
+func (r *replica) absorb(c *Change) {
+	if n := c.Len(); r.digest.ops == c.Seq && n <= 64 {
+		r.digest = digest{c.Seq + n, r.digest.sum + c.digest(n)}
+	}
 }
 
 // digestOf returns the digest of a replica's first n operations, which must

@@ -3,10 +3,12 @@ package oplog
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 	"github.com/descant-text/descant/marks"
 )
 
@@ -17,18 +19,22 @@ type Draft struct {
 	log      *Log
 	next     fugue.Char
 	entries  []Entry
-	payloads []marks.Mark
+	payloads []marks.Mark // of the entries
+	marks    []marks.Mark // which follow the entries, and so can name their characters
 	text     []byte
 	size     int
 }
 
+// keptDraft is the size up to which a draft keeps its buffers for the next edit.
+const keptDraft = 1 << 12
+
 // Reset empties the draft, and ties it to a log.
 func (d *Draft) Reset(l *Log) {
-	*d = Draft{log: l, next: l.next.char, entries: d.entries[:0], payloads: d.payloads[:0], size: segmentSize}
+	*d = Draft{log: l, next: l.next.char, entries: d.entries[:0], payloads: d.payloads[:0], marks: d.marks[:0], text: d.text[:0], size: segmentSize}
 }
 
 // IsEmpty reports whether the draft holds no operation.
-func (d *Draft) IsEmpty() bool { return len(d.entries) == 0 }
+func (d *Draft) IsEmpty() bool { return len(d.entries) == 0 && len(d.marks) == 0 }
 
 // Size returns the most that committing adds to [Log.Size].
 func (d *Draft) Size() int { return d.size }
@@ -60,7 +66,7 @@ func (d *Draft) Insert(kind Kind, left fugue.Char, op delta.Op) (first, last fug
 	} else {
 		d.add(kind, left, n)
 	}
-	d.text, d.size = append(d.text, text...), d.size+len(text)+indexSize*int(n)
+	d.text, d.size = append(grow.Double(d.text, len(text)), text...), d.size+len(text)+indexSize*int(n)
 	first, d.next = d.next, d.next+fugue.Char(n)
 	return first, d.next - 1
 }
@@ -77,8 +83,8 @@ func (d *Draft) Delete(first fugue.Char, n int32) {
 
 // Mark adds a mark. The log stamps it.
 func (d *Draft) Mark(m marks.Mark) {
-	d.addPayload(m)
-	d.add(Mark, 0, 1)
+	d.marks = append(grow.Double(d.marks, 1), m)
+	d.size += runSize + 1 + payloadSize(m.Key, m.Value)
 }
 
 // Field sets a field.
@@ -100,8 +106,14 @@ func (d *Draft) Commit() {
 		}
 		d.log.add(e.Kind, e.Target, e.Len, m)
 	}
-	d.log.Text.Append(string(d.text))
-	d.text = nil
+	appendText(&d.log.Text, d.text)
+	d.log.entries, d.log.marks = grow.Double(d.log.entries, len(d.marks)), grow.Double(d.log.marks, len(d.marks))
+	for i := range d.marks {
+		d.log.add(Mark, 0, 1, &d.marks[i])
+	}
+	if d.size > keptDraft {
+		*d = Draft{}
+	}
 }
 
 // Change returns the operations as a replica would have sent them, had it made
@@ -109,9 +121,12 @@ func (d *Draft) Commit() {
 func (d *Draft) Change(replica uint64, parents []int) Change {
 	l := d.log
 	made := l.tallyAt(replica, l.CountIn(l.PastOf(parents), replica))
-	c := d.named(func(n int32) CharID { return CharID{replica, made.chars + n} })
-	c.ID, c.Chars, c.Parents, c.Text = ID{replica, made.ops}, made.chars, l.IDs(parents), string(d.text)
-	return c
+	name := d.namer(func(n int32) CharID { return CharID{replica, made.chars + n} })
+	return Change{
+		ID: ID{replica, made.ops}, Chars: made.chars, Parents: l.IDs(parents),
+		Ops:  append(d.ops(name), slices.Repeat([]Op{{Len: 1, Kind: Mark}}, len(d.marks))...),
+		Text: string(d.text), Payloads: slices.Collect(d.named(name)),
+	}
 }
 
 // tallyAt returns a replica's tally after n operations, which include the forgotten ones.
@@ -127,42 +142,56 @@ func (l *Log) tallyAt(id uint64, n int) tally {
 	return tally{n, s.chars + int32(l.pointAt(s.start.op+n-s.seq).char-s.start.char)}
 }
 
-// named returns the ops and payloads, with own naming the draft's nth character.
-func (d *Draft) named(own func(n int32) CharID) (c Change) {
-	name := func(char fugue.Char) CharID {
-		if char >= d.log.next.char && char != fugue.End {
-			return own(int32(char-d.log.next.char) + 1)
+// namer returns what names characters, with own naming the draft's nth.
+func (d *Draft) namer(own func(n int32) CharID) func(fugue.Char) CharID {
+	return func(c fugue.Char) CharID {
+		if c >= d.log.next.char && c != fugue.End {
+			return own(int32(c-d.log.next.char) + 1)
 		}
-		return d.log.CharID(char)
+		return d.log.CharID(c)
 	}
+}
+
+// ops returns the entries, which leave out the marks.
+func (d *Draft) ops(name func(fugue.Char) CharID) (ops []Op) {
 	for _, e := range d.entries {
-		c.Ops = d.log.appendNamed(c.Ops, e, name)
+		ops = d.log.appendNamed(ops, e, name)
 	}
-	c.Payloads = make([]Payload, len(d.payloads))
-	for i := range d.payloads {
-		c.Payloads[i] = PayloadOf(&d.payloads[i], name)
+	return ops
+}
+
+// named iterates over the payloads of the entries, and then the marks.
+func (d *Draft) named(name func(fugue.Char) CharID) iter.Seq[Payload] {
+	return func(yield func(Payload) bool) {
+		for _, list := range [...][]marks.Mark{d.payloads, d.marks} {
+			for i := range list {
+				if !yield(PayloadOf(&list[i], name)) {
+					return
+				}
+			}
+		}
 	}
-	return c
 }
 
 // Hash derives a replica id from the operations and their parents. Replicas
 // that make the same edit to the same version get the same id.
 func (d *Draft) Hash(parents []int) uint64 {
-	var b []byte
+	b := make([]byte, 0, 64+32*len(d.marks))
 	put := func(replica uint64, n int) { b = binary.AppendVarint(binary.AppendUvarint(b, replica), int64(n)) }
 	putText := func(s string) { b = append(binary.AppendUvarint(b, uint64(len(s))), s...) }
 
-	c := d.named(func(n int32) CharID { return CharID{Index: EndID.Index - n} })
-	c.Ops = joinDeletes(c.Ops)
-	put(uint64(len(parents)), len(c.Ops))
+	name := d.namer(func(n int32) CharID { return CharID{Index: EndID.Index - n} })
+	ops := joinDeletes(d.ops(name))
+	put(uint64(len(parents)), len(ops))
+	put(0, len(d.marks))
 	for _, parent := range slices.SortedFunc(slices.Values(d.log.IDs(parents)), ID.Compare) {
 		put(parent.Replica, parent.Seq)
 	}
-	for _, op := range c.Ops {
+	for _, op := range ops {
 		put(uint64(op.Kind), int(op.Len))
 		put(op.Target.Replica, int(op.Target.Index))
 	}
-	for _, p := range c.Payloads {
+	for p := range d.named(name) {
 		putText(p.Key)
 		putText(p.Value.String())
 		for _, anchor := range [...]Anchor{p.Start, p.End} {

@@ -1,8 +1,6 @@
 package oplog
 
 import (
-	"slices"
-
 	"github.com/descant-text/descant/fugue"
 	"github.com/descant-text/descant/marks"
 )
@@ -34,13 +32,15 @@ func (l *Log) WithText(stretches []Stretch) []Change {
 // The stretches must be ascending.
 func (l *Log) Update(stretches []Stretch) []Change {
 	changes := l.WithText(stretches)
-	checked := map[uint64]bool{}
+	l.updates++
 	for i := range changes {
 		c := &changes[i]
-		if c.Seq > 0 && !checked[c.Replica] {
-			c.Check = Checksum(l.digestOf(l.replicas[c.Replica], c.Seq))
+		r := l.replicas[c.Replica]
+		if c.Seq > 0 && r.update != l.updates {
+			c.Check = Checksum(l.digestOf(r, c.Seq))
+			r.absorb(c)
 		}
-		checked[c.Replica] = true
+		r.update = l.updates
 	}
 	return changes
 }
@@ -60,7 +60,7 @@ func (l *Log) change(stretch Stretch, ops []Op) Change {
 	}
 	if stretch.From > s.start.op {
 		c.Parents = []ID{{c.Replica, c.Seq - 1}}
-	} else if c.Parents = slices.Concat(l.IDs(s.parents), s.forgotten); s.opens {
+	} else if c.Parents = append(l.IDs(s.parents), s.forgotten...); s.opens {
 		c.Meta = s.meta
 	}
 	for e := range l.Entries(stretch.From, stretch.To) {

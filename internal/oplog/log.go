@@ -50,6 +50,7 @@ type Log struct {
 
 	replicas map[uint64]*replica
 	writer   *replica // of the last segment
+	updates  int      // how many have been made
 
 	// heads holds the operations with no child, ascending, except for the
 	// newest operation, which is always a head.
@@ -133,6 +134,7 @@ type replica struct {
 
 	forgotten digest // covers the operations older than the cut
 	digest    digest // the last one asked for
+	update    int    // the last update that it was in
 }
 
 // A tally counts what a replica has made.
@@ -289,6 +291,17 @@ func (l *Log) Heads() []int {
 		return nil
 	}
 	return append(slices.Clip(l.heads), l.next.op-1)
+}
+
+// AppendHeads appends the ids of the heads.
+func (l *Log) AppendHeads(ids []ID) []ID {
+	for _, head := range l.heads {
+		ids = append(ids, l.ID(head))
+	}
+	if l.next.op > 0 {
+		ids = append(ids, l.ID(l.next.op-1))
+	}
+	return ids
 }
 
 func (l *Log) areHeads(ops []int) bool {

@@ -47,6 +47,9 @@ func (l *Log) PastOf(heads []int) Past {
 	p := Past{floor: point{0, l.base.chars}}
 	for _, head := range heads {
 		s := &l.segments[l.segmentOf(head)]
+		if len(heads) == 1 && s.past.floor == s.start {
+			return Past{floor: l.pointAt(head + 1)}
+		}
 		if s.past.floor.op > p.floor.op {
 			p.floor = s.past.floor
 		}

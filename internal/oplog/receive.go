@@ -41,7 +41,11 @@ func (l *Log) Receive(c *Change) error {
 		c = new(c.skip(r.forgotten.ops - c.Seq))
 	}
 	if c.Seq == r.ops {
-		return l.Append(c)
+		err := l.Append(c)
+		if err == nil {
+			r.absorb(c)
+		}
+		return err
 	}
 	known := min(c.Len(), r.ops-c.Seq)
 	if c.digest(known) != l.digestBetween(r, c.Seq, c.Seq+known) {
@@ -188,5 +192,5 @@ func (l *Log) Grow(changes []Change) {
 	for i := range changes {
 		ops += len(changes[i].Ops)
 	}
-	l.entries = grow.Double(l.entries, ops+ops/16)
+	l.entries = grow.Double(l.entries, ops)
 }

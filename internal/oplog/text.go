@@ -27,7 +27,9 @@ func (t *Text) Reset(text []byte) {
 }
 
 // Append adds valid UTF-8.
-func (t *Text) Append(text string) {
+func (t *Text) Append(text string) { appendText(t, text) }
+
+func appendText[T string | []byte](t *Text, text T) {
 	from := len(t.bytes)
 	t.bytes = append(grow.Double(t.bytes, len(text)), text...)
 	t.index(from)
