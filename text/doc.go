@@ -16,6 +16,8 @@
 package text
 
 import (
+	"cmp"
+
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
 	"github.com/descant-text/descant/internal/oplog"
@@ -66,12 +68,10 @@ func newDoc(s state, settings settings) *Doc {
 // From returns a document with the given content. The content is recorded under
 // a replica id hashed from it, so two imports of it merge to one copy.
 func From(content delta.Delta, options ...Option) (*Doc, error) {
-	if err := content.CheckContent(); err != nil {
-		return nil, err
-	}
 	d := New(options...)
 	if _, err := d.recordHashed(Version{}, content, d.meta); err != nil {
-		return nil, err
+		// To an empty document a retain is merely out of range; say what is really wrong.
+		return nil, cmp.Or(content.CheckContent(), err)
 	}
 	return d, nil
 }
