@@ -58,7 +58,7 @@ func (s *state) rebuild(cut []int, past oplog.Past) state {
 		c.survey(stragglers, held)
 		c.keepChars()
 		c.keepWrites()
-		held = append(stragglers, rest...)
+		held = slices.Concat(stragglers, rest)
 	}
 	log, order, err := restoreLog(snapshot, s.log.WithText(held))
 	if err != nil {

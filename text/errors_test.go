@@ -38,7 +38,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{change(`[{"insert":"x"},{"retain":4}]`), text.ErrOutOfRange, "[0, 3]"},
 		{change(`[{"insert":{"image":"` + long + `"}}]`), text.ErrLimit, "Limits.Value"},
 		{func(d *text.Doc) error { return d.ApplyDelta(delta.Delta{{Insert: "x", Delete: 1}}) }, text.ErrInvalid, "more than one"},
-		{func(d *text.Doc) error { return errOf(text.From(ops(`[{"retain":1}]`))) }, text.ErrInvalid, "only inserts"},
+		{func(*text.Doc) error { return errOf(text.From(ops(`[{"retain":1}]`))) }, text.ErrInvalid, "only inserts"},
 		{func(d *text.Doc) error { return d.Merge(typed(2, long)) }, text.ErrLimit, "Limits.Size"},
 		{func(d *text.Doc) error {
 			return d.Apply(apply(typed(2, "a"), []edit{insert(0, long)})[0])

@@ -94,7 +94,8 @@ func (u *UndoStack) record(before oplog.Past, keystroke bool) {
 
 func (u *UndoStack) extend(from int, keystroke bool) {
 	log := u.doc.log
-	if u.open.To != from || !u.grouping && !(keystroke && u.keystroke && log.SameRun(from-1, from)) {
+	carriesOn := u.grouping || keystroke && u.keystroke && log.SameRun(from-1, from)
+	if u.open.To != from || !carriesOn {
 		u.endStep()
 	}
 	if u.open.From == u.open.To {
