@@ -58,6 +58,15 @@ func (b boundedNesting) Open(parent ast.Node, reader text.Reader, pc parser.Cont
 	return b.BlockParser.Open(parent, reader, pc)
 }
 
+// Continue counts blank lines against the expansion limit. Each visits all the
+// open lists, yet unlike other lines pays for none with its indentation.
+func (b boundedNesting) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if line, _ := reader.PeekLine(); len(pc.OpenedBlocks()) > 4 && util.IsBlank(line) && !readerOf(pc).budget.spend(blankCost) {
+		return parser.Close
+	}
+	return b.BlockParser.Continue(node, reader, pc)
+}
+
 // mendedLists corrects two places where goldmark departs from CommonMark and
 // changes content. After an empty item and a blank line it ends the lists
 // around that item too, and inside an item it empties a line of code that is
@@ -128,9 +137,9 @@ func (b boundedTables) Transform(node *ast.Paragraph, reader text.Reader, pc par
 		if width == 0 && bars > 0 && strings.Trim(line, "|:- \t\n") == "" {
 			width = bars
 		}
-		r.inline.Copied += cellCost * max(0, width-bars)
+		if !r.budget.spend(cellCost * max(0, width-bars)) {
+			return
+		}
 	}
-	if r.inline.Copied <= r.inline.MaxCopied {
-		b.ParagraphTransformer.Transform(node, reader, pc)
-	}
+	b.ParagraphTransformer.Transform(node, reader, pc)
 }

@@ -29,12 +29,16 @@ func HTML(src []byte, opts ...Option) (delta.Delta, error) {
 	if err != nil {
 		return nil, err
 	}
+	budget := limits.budget(src)
+	if !affordsUnclosed(src, &budget) {
+		return nil, limits.expansionError()
+	}
 	source := protectSpaces.Replace(string(src))
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil { // reading from memory, it fails only on depth
 		return nil, fmt.Errorf("%w: elements are past the nesting limit: %w", ErrLimit, err)
 	}
-	r := &htmlReader{limits: limits, budget: limits.growth(src), labels: footnoteLabels(root), isQuill: writtenByQuill(root)}
+	r := &htmlReader{limits: limits, budget: budget, labels: footnoteLabels(root), isQuill: writtenByQuill(root)}
 	r.isPasted = strings.Contains(source, "docs-internal-guid") || strings.Contains(source, "mso-")
 	r.children(root, scope{})
 	r.endLine()
@@ -64,7 +68,7 @@ func fromDeclaredCharset(src []byte) []byte {
 // An htmlReader turns a tree of elements into lines.
 type htmlReader struct {
 	limits   Limits
-	budget   int               // what is left of the expansion limit
+	budget   budget
 	labels   map[string]string // of footnotes, by number
 	isQuill  bool
 	isPasted bool // from a word processor, which spells out default styles
@@ -84,7 +88,7 @@ type scope struct {
 }
 
 func (r *htmlReader) spend(n int) {
-	if r.budget -= n; r.budget < 0 && r.err == nil {
+	if !r.budget.spend(n) && r.err == nil {
 		r.err = r.limits.expansionError()
 	}
 }

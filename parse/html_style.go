@@ -19,7 +19,7 @@ var yes = delta.Bool(true)
 // others, and a long link among them counts against the expansion limit.
 func (r *htmlReader) with(marks delta.Attributes, key string, value delta.Value) delta.Attributes {
 	for _, v := range marks.All() {
-		r.spend(len(v.String()) / 4)
+		r.spend(len(v.String()))
 	}
 	switch {
 	case r.err != nil:

@@ -26,8 +26,8 @@ func Markdown(src []byte, opts ...Option) (delta.Delta, error) {
 		src = append(src, '\n')
 	}
 	frontMatter, body := cutFrontMatter(src)
-	r := &markdownReader{limits: limits, src: string(body)}
-	r.inline.MaxCopied = limits.growth(src)
+	r := &markdownReader{limits: limits, budget: limits.budget(src), src: string(body)}
+	r.inline.Spend = r.budget.spend
 	r.out.Verbatim(string(frontMatter), flag("front-matter"))
 
 	context := parser.NewContext()
@@ -40,7 +40,7 @@ func Markdown(src []byte, opts ...Option) (delta.Delta, error) {
 		r.block(block)
 		r.footnotes()
 	}
-	if r.inline.Copied > r.inline.MaxCopied {
+	if r.budget < 0 {
 		return nil, limits.expansionError()
 	}
 	return r.out.Content(), nil
@@ -49,6 +49,7 @@ func Markdown(src []byte, opts ...Option) (delta.Delta, error) {
 // A markdownReader turns goldmark's tree of blocks into lines.
 type markdownReader struct {
 	limits  Limits
+	budget  budget
 	src     string
 	inline  commonmark.Parser
 	out     outline.Builder
@@ -117,17 +118,29 @@ func (r *markdownReader) slice(s text.Segment) string { return r.src[s.Start:s.S
 // inlineText joins a block's lines, without their indentation.
 func (r *markdownReader) inlineText(n ast.Node) string {
 	lines := n.Lines().Sliced(0, n.Lines().Len())
-	if len(lines) == 1 {
-		return strings.Trim(r.slice(lines[0]), " \t\n")
+	if len(lines) == 0 {
+		return ""
+	}
+	whole := r.src[lines[0].Start:lines[len(lines)-1].Stop]
+	if r.areFlush(lines) {
+		return strings.Trim(whole, " \t\n")
 	}
 	var b strings.Builder
-	if len(lines) > 0 {
-		b.Grow(lines[len(lines)-1].Stop - lines[0].Start)
-	}
+	b.Grow(len(whole))
 	for _, line := range lines {
 		b.WriteString(strings.TrimLeft(r.slice(line), " \t"))
 	}
 	return strings.TrimRight(b.String(), " \t\n")
+}
+
+// areFlush reports whether there is no margin or indentation between lines.
+func (r *markdownReader) areFlush(lines []text.Segment) bool {
+	for i, line := range lines[1:] {
+		if c := r.src[line.Start]; line.Start != lines[i].Stop || c == ' ' || c == '\t' {
+			return false
+		}
+	}
+	return true
 }
 
 // rawText joins a block's lines as they are.

@@ -34,8 +34,8 @@ type Limits struct {
 	// 64, and the most is 250.
 	Nesting int
 	// Expansion is how many times its own size the input may grow, by repeating
-	// link targets or padding table rows. Input under 64 KiB counts as that
-	// size. The default is 16.
+	// link targets, unclosed elements or list levels, or by padding table rows.
+	// Input under 64 KiB counts as that size. The default is 16.
 	Expansion int
 }
 
@@ -64,15 +64,29 @@ func (l Limits) nestingError() error {
 	return fmt.Errorf("%w: quotes and lists are deeper than the nesting limit of %d", ErrLimit, l.Nesting)
 }
 
-// growth returns how many bytes src may grow by.
-func (l Limits) growth(src []byte) int { return min(l.Expansion, 1<<20) * max(len(src), 64<<10) }
+// A budget is how many more bytes the input may grow by.
+type budget int64
 
-func (l Limits) expansionError() error {
-	return fmt.Errorf("%w: repeated link targets or padded table rows are past the expansion limit of %d times the input", ErrLimit, l.Expansion)
+// What things count for against the expansion limit, in bytes.
+const (
+	cellCost    = 16 // a cell that pads a row
+	elementCost = 16 // an unclosed element, in each block that it runs on into
+	blankCost   = 4  // a blank line, for each block open around it
+)
+
+func (l Limits) budget(src []byte) budget {
+	return budget(min(l.Expansion, 1<<20)) * budget(max(len(src), 64<<10))
 }
 
-// cellCost is what a table cell counts for against the expansion limit.
-const cellCost = 16
+// spend reports whether the budget covers n more bytes.
+func (b *budget) spend(n int) bool {
+	*b -= budget(n)
+	return *b >= 0
+}
+
+func (l Limits) expansionError() error {
+	return fmt.Errorf("%w: the input grows past the expansion limit of %d times its size, by repeating link targets, unclosed elements or list levels, or by padding table rows", ErrLimit, l.Expansion)
+}
 
 // decode returns src as UTF-8 with "\n" for line endings.
 func decode(src []byte, limits Limits) ([]byte, error) {

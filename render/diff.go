@@ -36,9 +36,7 @@ func Diff(w io.Writer, old, change delta.Delta, opts ...Option) error {
 	if err != nil {
 		return err
 	}
-	h := newHTMLWriter(w, both, opts)
-	h.isDiff = true
-	return h.document(outline.Read(both))
+	return writeHTML(w, both, opts, true)
 }
 
 // overlay returns the old and the new content in one, with what differs marked.
@@ -115,9 +113,10 @@ func cutUnits(op *delta.Op, n int) (piece delta.Op, units int) {
 	return piece, piece.Len()
 }
 
+// lineChange writes the attribute that says how a line changed, if it did.
 func (h *htmlWriter) lineChange(l *outline.Line) {
 	for _, key := range [...]string{keyInserted, keyDeleted, keyReformatted} {
-		if l.Attributes.Get(key).IsSet() {
+		if h.isDiff && l.Attributes.Get(key).IsSet() {
 			h.buf = appendAttribute(h.buf, "data-change", key[len("\x00\xff"):])
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/descant-text/descant/delta"
@@ -15,7 +16,26 @@ import (
 // is escaped, URLs are checked against an allow-list, and raw HTML is
 // sanitised and balanced. Front matter and comments are left out.
 func HTML(w io.Writer, content delta.Delta, opts ...Option) error {
-	return newHTMLWriter(w, content, opts).document(outline.Read(content))
+	return writeHTML(w, content, opts, false)
+}
+
+// Publishing is the commonest job, and for a short article most of its cost
+// would be allocation. So writers are used again, for their memory alone.
+var htmlWriters = sync.Pool{New: func() any { return &htmlWriter{looks: map[delta.Attributes]*look{}} }}
+
+func writeHTML(w io.Writer, content delta.Delta, opts []Option, isDiff bool) error {
+	h := htmlWriters.Get().(*htmlWriter)
+	h.w, h.isDiff = w, isDiff
+	for _, opt := range opts {
+		opt(&h.options)
+	}
+	err := h.document(h.tree.Read(content))
+	h.tree.Reset()
+	clear(h.looks)
+	clear(h.runs[:cap(h.runs)])
+	*h = htmlWriter{output: output{buf: h.buf}, tree: h.tree, looks: h.looks, runs: h.runs, nest: h.nest, raw: h.raw}
+	htmlWriters.Put(h)
+	return err
 }
 
 type htmlWriter struct {
@@ -23,22 +43,20 @@ type htmlWriter struct {
 	options
 	isDiff bool
 
-	looks map[delta.Attributes]*look
-	runs  []run
-	nest  nester
-	raw   []rawElement // the elements that raw HTML has left open
-	floor int          // how many of those are outside the current container
-	notes footnotes
-	ids   map[string]int // heading ids in use, and the last number added to each
+	tree   outline.Reader
+	recent [4]recentLook
+	looks  map[delta.Attributes]*look
+	runs   []run
+	nest   nester
+	raw    []rawElement // the elements that raw HTML has left open
+	floor  int          // how many of those are outside the current container
+	notes  footnotes
+	ids    map[string]int // heading ids in use, and the last number added to each
 
 	spaced     bool   // a space written now would be collapsed
 	checkbox   string // goes at the start of the next line
 	backlinks  string // go at the end of the line that is lastOfNote
 	lastOfNote *outline.Line
-}
-
-func newHTMLWriter(w io.Writer, content delta.Delta, opts []Option) *htmlWriter {
-	return &htmlWriter{output: newOutput(w, content), options: optionsOf(opts), looks: map[delta.Attributes]*look{}}
 }
 
 func (h *htmlWriter) document(root outline.Block) error {
@@ -47,7 +65,7 @@ func (h *htmlWriter) document(root outline.Block) error {
 	}
 	h.notes.definitions = definitions(root)
 	h.container(root, false)
-	h.footnoteSection()
+	h.footnoteSection(root)
 	if h.page {
 		h.write("</body>\n</html>\n")
 	}
@@ -168,9 +186,7 @@ func (h *htmlWriter) layout(l *outline.Line) {
 		h.write(l.Align)
 		h.write(`"`)
 	}
-	if h.isDiff {
-		h.lineChange(l)
-	}
+	h.lineChange(l)
 }
 
 func (h *htmlWriter) heading(l *outline.Line) {
@@ -278,8 +294,10 @@ func (h *htmlWriter) list(b outline.Block) {
 		h.write("<ol>\n")
 	}
 	for item := range b.Children() {
-		h.write("<li>")
 		first := &item.Lines[0]
+		h.write("<li")
+		h.lineChange(first)
+		h.write(">")
 		isText := item.FirstKind() == outline.Paragraph
 		if !item.IsBlank() && (list.Loose || !isText) {
 			h.write("\n")

@@ -23,10 +23,7 @@ type footnote struct {
 
 func definitions(root outline.Block) map[string]*footnote {
 	var notes map[string]*footnote
-	for b := range root.Children() {
-		if b.Kind != outline.Footnote {
-			continue
-		}
+	for b := range root.Footnotes() {
 		if notes == nil {
 			notes = map[string]*footnote{}
 		}
@@ -95,7 +92,12 @@ func (f *footnotes) number(note *footnote) {
 }
 
 // footnoteSection lists the footnotes that were referred to.
-func (h *htmlWriter) footnoteSection() {
+func (h *htmlWriter) footnoteSection(root outline.Block) {
+	if h.isDiff { // a change must show, even in one that was not
+		for b := range root.Footnotes() {
+			h.notes.number(h.notes.definitions[b.Container().Label])
+		}
+	}
 	if len(h.notes.referred) == 0 {
 		return
 	}

@@ -18,6 +18,9 @@ func (h *htmlWriter) inline(l *outline.Line, isCell bool) {
 	for i := range runs {
 		r := &runs[i]
 		if len(r.marks) > 0 || len(h.nest.open) > 0 {
+			if len(h.raw) > h.floor {
+				h.closeRawLink(r)
+			}
 			h.closeMarks(h.nest.keep(runs, i))
 			for _, m := range h.nest.push(i) {
 				h.write(m.open)
@@ -34,6 +37,8 @@ func (h *htmlWriter) inline(l *outline.Line, isCell bool) {
 			h.brokenText(r.Insert, endsLine)
 		case r.isReference:
 			h.references(*r, endsLine)
+		case r.soft && r.Insert == " " && !h.spaced && !endsLine: // in wrapped text, every other run
+			h.buf, h.spaced = append(h.buf, '\n'), true
 		case r.soft:
 			h.text(r.Insert, "\n", endsLine)
 		default:
@@ -50,6 +55,13 @@ func (h *htmlWriter) inline(l *outline.Line, isCell bool) {
 	if l == h.lastOfNote {
 		h.write(h.backlinks)
 		h.backlinks = ""
+	}
+}
+
+// closeRawLink ends a raw <a> where a link begins, since links do not nest.
+func (h *htmlWriter) closeRawLink(r *run) {
+	if slices.ContainsFunc(r.marks, func(m mark) bool { return m.rank == rankLink }) {
+		h.endTag(elements["a"])
 	}
 }
 

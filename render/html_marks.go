@@ -13,9 +13,28 @@ func (h *htmlWriter) lookOf(attrs delta.Attributes) *look {
 	if attrs.IsZero() {
 		return plainLook
 	}
-	if l := h.looks[attrs]; l != nil {
-		return l
+	for i := range h.recent {
+		if h.recent[i].attrs == attrs {
+			return h.recent[i].look
+		}
 	}
+	l := h.looks[attrs]
+	if l == nil {
+		l = h.newLook(attrs)
+		h.looks[attrs] = l
+	}
+	copy(h.recent[1:], h.recent[:])
+	h.recent[0] = recentLook{attrs, l}
+	return l
+}
+
+// A recentLook saves hashing the few sets of attributes that most text has.
+type recentLook struct {
+	attrs delta.Attributes
+	look  *look
+}
+
+func (h *htmlWriter) newLook(attrs delta.Attributes) *look {
 	l := &look{}
 	for key, value := range attrs.All() {
 		if !value.IsSet() || l.note(key) {
@@ -28,7 +47,6 @@ func (h *htmlWriter) lookOf(attrs delta.Attributes) *look {
 	if h.isDiff {
 		l.isHTML = false // a change to a tag must show
 	}
-	h.looks[attrs] = l
 	return l
 }
 

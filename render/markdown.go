@@ -20,7 +20,10 @@ import (
 // The result is source, and is not sanitised: links and raw HTML stay as the
 // authors wrote them.
 func Markdown(w io.Writer, content delta.Delta, opts ...Option) error {
-	m := &markdownWriter{output: newOutput(w, content), options: optionsOf(opts), looks: map[delta.Attributes]*markdownLook{}}
+	m := &markdownWriter{output: output{w: w}, looks: map[delta.Attributes]*markdownLook{}}
+	for _, opt := range opts {
+		opt(&m.options)
+	}
 	root := outline.Read(content)
 	m.parser.Footnotes = map[string]bool{}
 	for label := range definitions(root) {

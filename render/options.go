@@ -19,14 +19,6 @@ type options struct {
 	marks, lines, embeds         hooks
 }
 
-func optionsOf(opts []Option) options {
-	var o options
-	for _, opt := range opts {
-		opt(&o)
-	}
-	return o
-}
-
 // WithHeadingIDs gives each heading an id made from its text, such as
 // "getting-started". A repeated one gets a number.
 func WithHeadingIDs() Option { return func(o *options) { o.headingIDs = true } }

@@ -116,7 +116,7 @@ func (m *reducer) walk(parent *html.Node, marks []string, isPre bool) {
 			m.text("<!--"+n.Data+"-->", "", false)
 		case n.Data == "img":
 			m.text(name, strings.Join(marks, ""), true)
-		case slices.Contains(markElements, n.Data) && n.FirstChild != nil:
+		case slices.Contains(markElements, n.Data) && (n.FirstChild != nil || len(n.Attr) == 0):
 			m.walk(n, slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(marks), name)))), isPre)
 		default:
 			m.boundary(name)
@@ -151,7 +151,7 @@ func (m *reducer) boundary(tag string) {
 func (m *reducer) text(text, marks string, isPre bool) {
 	for _, r := range text {
 		switch {
-		case isPre || !strings.ContainsRune(" \t\n\r", r):
+		case isPre || !strings.ContainsRune(" \t\n", r):
 			if m.space != nil {
 				m.char(' ', *m.space)
 			}

@@ -1,10 +1,6 @@
 package render
 
-import (
-	"io"
-
-	"github.com/descant-text/descant/delta"
-)
+import "io"
 
 // flushSize is how much output gathers before it is written.
 const flushSize = 32 << 10
@@ -14,14 +10,6 @@ type output struct {
 	w   io.Writer
 	buf []byte
 	err error
-}
-
-func newOutput(w io.Writer, content delta.Delta) output {
-	size := 0
-	for i := 0; i < len(content) && size < flushSize; i++ {
-		size += len(content[i].Insert) + 24
-	}
-	return output{w: w, buf: make([]byte, 0, min(size, flushSize)*5/4)}
 }
 
 func (o *output) write(s string) { o.buf = append(o.buf, s...) }

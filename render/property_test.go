@@ -58,15 +58,20 @@ func TestDocumentsSurviveHTML(t *testing.T) {
 	})
 }
 
-// goldmarkMisreads matches an empty item before a blank line, and an indented
-// line of white space. Package parse corrects goldmark on both.
-var goldmarkMisreads = regexp.MustCompile(`(?m)[-+.)]\n[ >]*$|^[ >]* [ \t]+$`)
+// goldmarkMisreads matches where goldmark departs from CommonMark: an empty item
+// before a blank line, an indented line of white space, an escaped reference in
+// a destination, a tag in an image's description, a carriage return, and
+// brackets that it takes for a checkbox.
+var goldmarkMisreads = regexp.MustCompile(`(?m)[-+.)]\n[ >]*$|^[ >]* [ \t]+$|\(\\&|!\[.*<|&#13;|(?:[-+.)#] |^ +)\[[ x]\]\S|# \[[ x]\]`)
+
+var emptyItem = regexp.MustCompile(`[-+.)] <p><br></p>`)
 
 // Our parser agreeing with our writer would mean little if both were wrong.
 func TestGoldmarkReadsExportsAlike(t *testing.T) {
 	forSeeds(t, 2000, func(t *testing.T, g *generator) {
 		source := write(t, render.Markdown, g.document())
-		if goldmarkMisreads.MatchString(source) {
+		// An empty item that interrupts a paragraph is spelled as an empty paragraph.
+		if goldmarkMisreads.MatchString(source) || emptyItem.MatchString(source) {
 			return
 		}
 		want := meaning(t, write(t, render.HTML, read(t, parse.Markdown, source), render.WithUnsafe()))

@@ -11,7 +11,7 @@ import (
 // Text writes the text of content, one line for each of its lines, without
 // formatting or embeds. A hard break becomes a newline.
 func Text(w io.Writer, content delta.Delta, _ ...Option) error {
-	out := newOutput(w, content)
+	out := output{w: w}
 	for _, line := range outline.Read(content).Lines {
 		for op := range line.Ops() {
 			if op.Attributes.Get("hard-break").IsSet() {

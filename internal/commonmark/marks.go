@@ -114,10 +114,7 @@ func (w *writer) attributes(more markSet) delta.Attributes {
 	return attrs.Apply(w.link)
 }
 
-func (w *writer) spend(n int) bool {
-	w.Copied += n
-	return w.MaxCopied == 0 || w.Copied <= w.MaxCopied
-}
+func (w *writer) spend(n int) bool { return w.Spend == nil || w.Spend(n) }
 
 func (w *writer) write(t *token) {
 	switch t.kind {

@@ -23,10 +23,10 @@ type Parser struct {
 	Footnotes map[string]bool
 	// Syntax lists what the last Parse took for syntax.
 	Syntax []Syntax
-	// Copied counts the bytes of link targets that Parse has put in ops. A long
-	// target, often used, can make that far more than was read. Past a
-	// MaxCopied other than zero, targets are left out and the caller must fail.
-	Copied, MaxCopied int
+	// Spend, if set, is asked before a link's target is copied into an op, since
+	// a long one, often used, makes far more than was read. Where it refuses, the
+	// target is left out and the caller must fail.
+	Spend func(bytes int) bool
 
 	links map[string]Target
 

@@ -25,6 +25,19 @@ func (b Block) Children() iter.Seq[Block] {
 	}
 }
 
+// Footnotes iterates over the definitions of footnotes in the root block.
+func (b Block) Footnotes() iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		for i := range b.Lines {
+			if l := &b.Lines[i]; l.shared == 0 && len(l.path) > 0 && l.path[0].Kind == Footnote {
+				if !yield(Block{Lines: b.Lines[i:]}.first()) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // FirstKind returns the kind of a container's first child.
 func (b Block) FirstKind() Kind {
 	switch first := &b.Lines[0]; {

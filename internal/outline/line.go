@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/descant-text/descant/delta"
@@ -109,24 +110,51 @@ func (l *Line) Text() string {
 }
 
 // Read returns the tree of any content, as a block that holds all others.
-func Read(content delta.Delta) Block {
+func Read(content delta.Delta) Block { return new(Reader).Read(content) }
+
+// A Reader reads trees into memory that it can use again.
+type Reader struct {
+	lines  []Line
+	styles map[delta.Attributes]*Style
+}
+
+// Reset ends the life of the last tree, and lets go of its content.
+func (r *Reader) Reset() {
+	clear(r.lines)
+	clear(r.styles)
+}
+
+var plainStyle = &Style{}
+
+func (r *Reader) style(attrs delta.Attributes) *Style {
+	if attrs.IsZero() {
+		return plainStyle
+	}
+	style := r.styles[attrs]
+	if style == nil {
+		if r.styles == nil {
+			r.styles = map[delta.Attributes]*Style{}
+		}
+		style = styleOf(attrs)
+		r.styles[attrs] = style
+	}
+	return style
+}
+
+// Read is like the function [Read].
+func (r *Reader) Read(content delta.Delta) Block {
 	count := 1
 	for i := range content {
 		count += strings.Count(content[i].Insert, "\n")
 	}
-	lines := make([]Line, 0, count)
-	styles := map[delta.Attributes]*Style{}
+	lines := slices.Grow(r.lines[:0], count)
 	var place placer
 	for line := range content.Lines() {
-		style := styles[line.Attributes]
-		if style == nil {
-			style = styleOf(line.Attributes)
-			styles[line.Attributes] = style
-		}
-		lines = append(lines, Line{Line: line, Style: style})
+		lines = append(lines, Line{Line: line, Style: r.style(line.Attributes)})
 		place.next(&lines[len(lines)-1])
 	}
 	mendFrontMatter(lines)
+	r.lines = lines
 	return Block{Kind: Quote, Lines: lines}
 }
 
@@ -170,7 +198,7 @@ func (p *placer) next(l *Line) {
 	case fresh > 0:
 		l.joins = l.shared < len(p.open) && l.path[l.shared].follows(p.open[l.shared])
 	case l.shared == len(p.open) && l.Kind != Paragraph:
-		l.joins = sameBlock(p.last.Attributes, l.Attributes)
+		l.joins = l.Style == p.last.Style && l.Kind == Code || sameBlock(p.last.Attributes, l.Attributes)
 	}
 	p.last, p.open = l, append(p.open[:l.shared], l.path[l.shared:]...)
 }
