@@ -86,8 +86,8 @@ func (r *htmlReader) itemOf(n *html.Node, item outline.Container) outline.Contai
 		item.Marker = "checked"
 	case checked == "false":
 		item.Marker = "unchecked"
-	case r.isQuill && isList(n.FirstChild):
-		item.Marker = "" // it stands for a level that was skipped
+	case isList(n.FirstChild):
+		item.Marker = "" // Quill writes this for a level that was skipped
 	}
 	return item
 }

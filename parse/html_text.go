@@ -54,9 +54,13 @@ func writtenByQuill(root *html.Node) bool {
 	return unspaced && !spaced
 }
 
-// isFiller reports whether a text node is a lone "&nbsp;" with nothing beside it.
+// isFiller reports whether a text node is a "&nbsp;" alone in its block.
 func isFiller(n *html.Node) bool {
-	return n.Data == protectedNBSP && n.PrevSibling == nil && n.NextSibling == nil
+	alone := n.Data == protectedNBSP
+	for ; alone && n != nil && !isBlock(n); n = n.Parent {
+		alone = n.PrevSibling == nil && n.NextSibling == nil
+	}
+	return alone
 }
 
 // A lineState is the line being read. White space and breaks wait, since they
