@@ -74,7 +74,7 @@ func TestAdapters(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, result := range run(t, conformance.Runner{Engine: process}, cases).Results {
-				// These engines converge, so any other failure would be the adapter's.
+				// The engines converge on these cases, so any other failure is the adapter's.
 				unsound := slices.ContainsFunc(result.Failures, func(f conformance.Failure) bool { return f.Check != conformance.Intent })
 				if want := statuses[result.Name][i]; result.Status != want || unsound {
 					t.Errorf("%s: %s, want %s: %s%v", result.Name, result.Status, want, result.Lacks, result.Failures)

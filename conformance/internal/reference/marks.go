@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/descant-text/descant/conformance/engine"
@@ -42,8 +43,8 @@ func cellAt(cells []cell, i int) cell {
 	return cells[i]
 }
 
-// fold gives each visible character, for each key, the value of the latest mark
-// that covers it.
+// fold writes every mark on the characters that it covers, the latest mark last,
+// and returns the visible ones.
 func fold(order []*node, marks []op) []cell {
 	index := indexOf(order)
 	// gap returns how many characters lie to the left of an anchor.
@@ -58,35 +59,30 @@ func fold(order []*node, marks []op) []cell {
 		}
 		return index[a.Char]
 	}
+	formats := make([]delta.Attributes, len(order))
+	for _, o := range slices.SortedFunc(slices.Values(marks), func(a, b op) int { return a.ID.compare(b.ID) }) {
+		for i, end := gap(o.Mark.Start), gap(o.Mark.End); i < end; i++ {
+			formats[i] = overwrite(formats[i], o.Mark.Attribute)
+		}
+	}
 	var cells []cell
 	for i, n := range order {
-		if n.deleted {
-			continue
+		if !n.deleted {
+			cells = append(cells, cell{n.Char, n.id, formats[i]})
 		}
-		winners := map[string]op{}
-		for _, o := range marks {
-			key := register(o.Mark.Key)
-			if gap(o.Mark.Start) <= i && i < gap(o.Mark.End) && o.ID.compare(winners[key].ID) > 0 {
-				winners[key] = o
-			}
-		}
-		c := cell{char: n.Char, id: n.id}
-		for _, o := range winners {
-			if o.Mark.Value.IsSet() {
-				c.format = c.format.With(o.Mark.Key, o.Mark.Value)
-			}
-		}
-		cells = append(cells, c)
 	}
 	return cells
 }
 
-// register names the value that a key writes. All line types write the same one.
-func register(key string) string {
-	if delta.IsLineType(key) {
-		return ""
+// overwrite sets or clears an attribute. All line types are one value.
+func overwrite(format delta.Attributes, attr delta.Attribute) delta.Attributes {
+	if delta.IsLineType(attr.Key) {
+		format = format.Filter(func(key string, _ delta.Value) bool { return !delta.IsLineType(key) })
 	}
-	return key
+	if !attr.Value.IsSet() {
+		return format.Without(attr.Key)
+	}
+	return format.With(attr.Key, attr.Value)
 }
 
 func (r *replica) rule(key string) engine.Rule {
