@@ -45,10 +45,10 @@ func (d Delta) Diff(target Delta) (Delta, error) {
 }
 
 func (d Delta) alignable() align.Text {
-	return align.NewText(func(yield func(align.Run) bool) {
+	return align.NewText(d.Text(), func(yield func(align.Run) bool) {
 		for _, op := range d {
 			object := align.Object{Kind: op.Embed.Type, Value: op.Embed.Value.json}
-			if !yield(align.Run{Text: op.Text(), Object: object, Row: op.Attributes.Get("table").json}) {
+			if !yield(align.Run{Len: len(op.Text()), Object: object, Row: op.Attributes.Get("table").json}) {
 				return
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/internal/oplog"
@@ -121,6 +122,10 @@ func (p OverlapPolicy) keeps() threeway.Side {
 // repair takes the document, which holds the two sides and no more, to their
 // three-way merge, and leaves it with one head.
 func (d *Doc) repair(merged *threeway.Result, sides [2]Version, meta oplog.Meta) error {
+	content := d.Delta()
+	if slices.Equal(content, merged.Content()) {
+		return d.join()
+	}
 	var changes [2]delta.Delta
 	for i, side := range sides {
 		var err error
@@ -133,7 +138,7 @@ func (d *Doc) repair(merged *threeway.Result, sides [2]Version, meta oplog.Meta)
 		x, y := d.idAt(a), d.idAt(b)
 		return cmp.Or(cmp.Compare(x.Replica, y.Replica), cmp.Compare(x.Index, y.Index)) < 0
 	}
-	if _, err := d.recordHashed(d.Version(), merged.Repair(d.Delta(), changes, hasLowerID), meta); err != nil {
+	if _, err := d.recordHashed(d.Version(), merged.Repair(content, changes, hasLowerID), meta); err != nil {
 		return err
 	}
 	return d.join()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -53,7 +54,7 @@ func TestRecordedMerges(t *testing.T) {
 }
 
 // BenchmarkSubmit times a one-word save on a 100 KB article with 1,000
-// revisions, made ten revisions behind, beside parsing that article.
+// revisions, made ten revisions behind, as a multiple of parsing that article.
 func BenchmarkSubmit(b *testing.B) {
 	var source []byte
 	for len(source) < 100<<10 {
@@ -76,28 +77,35 @@ func BenchmarkSubmit(b *testing.B) {
 			}
 		}
 	}
-	history := got(text.From(got(parse.Markdown(source))))
+	doc := got(text.From(got(parse.Markdown(source))))
 	var versions []text.Version
 	for range 1000 {
-		versions = append(versions, history.Version())
-		got(history.Submit(history.Version(), revised(history.Delta())))
+		versions = append(versions, doc.Version())
+		got(doc.Submit(doc.Version(), revised(doc.Delta())))
 	}
-	base := versions[len(versions)-10]
-	body := revised(got(history.DeltaAt(base)))
-
-	b.Run("parse", func(b *testing.B) {
-		b.ReportAllocs()
-		for b.Loop() {
-			got(parse.Markdown(source))
+	for _, comments := range []int{0, 20} {
+		for i := range comments {
+			at := r.IntN(doc.Len() - 20)
+			do(doc.Mark(at, at+20, fmt.Sprint("comment:", i), true))
 		}
-	})
-	b.Run("save", func(b *testing.B) {
-		b.ReportAllocs()
-		for b.Loop() {
-			b.StopTimer()
-			doc := history.Fork()
-			b.StartTimer()
-			got(doc.Submit(base, body))
-		}
-	})
+		b.Run(fmt.Sprint(comments, " comments"), func(b *testing.B) {
+			var parsing time.Duration
+			b.ReportAllocs()
+			for b.Loop() {
+				b.StopTimer()
+				start := time.Now()
+				got(parse.Markdown(source))
+				parsing += time.Since(start)
+				base := versions[len(versions)-10]
+				versions = append(versions, doc.Version())
+				body := revised(got(doc.DeltaAt(base)))
+				for i := range body {
+					body[i].Attributes = body[i].Attributes.Filter(func(key string, _ delta.Value) bool { return render.MarkdownHolds(key) })
+				}
+				b.StartTimer()
+				got(doc.Submit(base, body, text.WithExpressible(render.MarkdownHolds)))
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(parsing), "parses/op")
+		})
+	}
 }

@@ -52,7 +52,7 @@ func TestStaleSavesReachTheThreeWayResult(t *testing.T) {
 			saved := got(doc.Submit(base, body))
 			same(t, "content at the next base", got(doc.DeltaAt(saved.Base)), body)
 			if saved.Version != before && base != before {
-				same(t, "content", doc.Delta(), threeway.Merge(was, current, body, threeway.Both).Content)
+				same(t, "content", doc.Delta(), threeway.Merge(was, current, body, threeway.Both).Content())
 			}
 			for _, o := range saved.Overlaps {
 				if o.From < 0 || o.From > o.To || o.To > doc.Len() {

@@ -44,6 +44,9 @@ func Texts(from, to Text) Alignment {
 	if from.String == to.String && slices.Equal(from.objects, to.objects) {
 		return Alignment{}
 	}
+	if len(from.walls) == 0 || len(to.walls) == 0 {
+		from.walls, to.walls = nil, nil // cells can then only match lines
+	}
 	return alignLines(from, to, Span{0, len(from.String)}, Span{0, len(to.String)})
 }
 

@@ -81,8 +81,8 @@ func TestMoves(t *testing.T) {
 }
 
 func TestObjectsMatchByValue(t *testing.T) {
-	cat, dog := Run{Text: "\uFFFC", Object: Object{"image", "cat"}}, Run{Text: "\uFFFC", Object: Object{"image", "dog"}}
-	got := Texts(NewText(slices.Values([]Run{cat, dog})), NewText(slices.Values([]Run{dog}))).Edits
+	cat, dog := Run{Len: 3, Object: Object{"image", "cat"}}, Run{Len: 3, Object: Object{"image", "dog"}}
+	got := Texts(NewText("\uFFFC\uFFFC", slices.Values([]Run{cat, dog})), NewText("\uFFFC", slices.Values([]Run{dog}))).Edits
 	if want := []Edit{{Old: Span{0, 3}}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

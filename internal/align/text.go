@@ -22,40 +22,35 @@ type object struct {
 	at int
 }
 
-// A Run is a stretch of a text.
+// A Run describes a stretch of a text.
 type Run struct {
-	Text   string
-	Object Object // what Text, a single character, stands for, if anything
-	Row    string // the table row of the cells that end in Text, if any
+	Len    int
+	Object Object // what the run, a single character, stands for, if anything
+	Row    string // the table row of the cells that end in the run, if any
 }
 
-// NewText returns the text made of runs, which it reads twice.
-func NewText(runs iter.Seq[Run]) Text {
-	size := 0
+// NewText returns a text with the structure that its runs describe.
+func NewText(text string, runs iter.Seq[Run]) Text {
+	t := Text{String: text}
+	at, row, rowEnd := 0, "", 0 // the last cell so far was in row, and ended at rowEnd
 	for r := range runs {
-		size += len(r.Text)
-	}
-	var t Text
-	var text strings.Builder
-	text.Grow(size)
-	row, lineStart := "", 0
-	for r := range runs {
-		at := text.Len()
 		if r.Object.Kind != "" {
 			t.objects = append(t.objects, object{r.Object, at})
 		}
-		for line := range strings.Lines(r.Text) {
-			if at += len(line); line[len(line)-1] != '\n' {
+		end := at + r.Len
+		for r.Row != "" {
+			n := strings.IndexByte(text[at:end], '\n')
+			if n < 0 {
 				break
 			}
-			if r.Row != "" && r.Row == row {
-				t.walls = append(t.walls, lineStart)
+			if r.Row == row && !strings.Contains(text[rowEnd:at], "\n") {
+				t.walls = append(t.walls, rowEnd)
 			}
-			row, lineStart = r.Row, at
+			at += n + 1
+			row, rowEnd = r.Row, at
 		}
-		text.WriteString(r.Text)
+		at = end
 	}
-	t.String = text.String()
 	return t
 }
 

@@ -23,7 +23,7 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 			c.inBody[op.Embed.Type] = true
 		}
 	}
-	hidesRows := !expresses(rowIDKey) && slices.ContainsFunc(base, func(op delta.Op) bool { return op.Attributes.Get(rowKey).IsSet() })
+	hidesRows := !expresses(rowIDKey) && !slices.Equal(rowLabels(base), rowLabels(body))
 	if !hidesRows && !slices.ContainsFunc(base, func(op delta.Op) bool { return c.hidesEmbed(op) || !c.hidden(op.Attributes).IsZero() }) {
 		return body
 	}
@@ -38,7 +38,8 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 	if hidesRows {
 		c.body.matchRows(c.base, c.base.rowIDs())
 	}
-	for _, r := range c.base.runs {
+	c.out.Grow(max(len(base), len(body)) * 9 / 8)
+	for _, r := range c.base.sites {
 		c.restore(c.before[r.origin], r.at)
 	}
 	c.restore(c.before[len(whole.String)], len(c.base.String))
@@ -86,7 +87,6 @@ func (c *carrier) hidden(a delta.Attributes) delta.Attributes {
 // other lines, it is left out of a format that has no place for it.
 func (c *carrier) setAside(base *content) {
 	c.before = map[int][]aside{}
-	var visible []run
 	var pending []aside
 	at := 0
 	for at < len(base.String) {
@@ -101,6 +101,10 @@ func (c *carrier) setAside(base *content) {
 		}
 		pending, at = append(pending, a), end
 	}
+	if c.base = base; pending == nil && !slices.ContainsFunc(base.ops, c.hidesEmbed) {
+		return
+	}
+	visible := make([]run, 0, len(base.ops))
 	for at < len(base.String) {
 		r := base.first(span{From: at, To: len(base.String)})
 		if !c.hidesEmbed(r.op) {
@@ -159,6 +163,11 @@ func (c *carrier) writeUpTo(end int) {
 	for c.at < end {
 		t := c.body.trace(c.base, span{From: c.at, To: end})
 		op, was := t.op, t.was
+		if op.Insert == "\n" && t.edit.New.Len() == 1 && c.base.Slice(t.edit.Old) == " " {
+			if space := c.base.attributesAt(t.edit.Old.From); c.hidden(space).Get(hardBreakKey).IsSet() {
+				op, was = delta.Op{Insert: " "}, space // plain text shows a line break so
+			}
+		}
 		if hidden := c.hidden(was); !hidden.IsZero() {
 			// An indent that was layout must not become the depth of a new list item.
 			line := applyChange(hidden, op.Attributes)

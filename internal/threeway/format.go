@@ -101,7 +101,7 @@ func sameKind(text string) int {
 // not those of a line, nor those that turn a space into a line break.
 func inline(a delta.Attributes) delta.Attributes {
 	return a.Filter(func(key string, _ delta.Value) bool {
-		return !delta.IsLineKey(key) && key != softBreakKey && key != "hard-break"
+		return !delta.IsLineKey(key) && key != softBreakKey && key != hardBreakKey
 	})
 }
 

@@ -68,7 +68,7 @@ func (c *content) rearranged(transfers []transfer, note func(*run)) *content {
 	}
 	slices.SortFunc(holes, func(a, b span) int { return a.From - b.From })
 
-	runs := make([]run, 0, len(c.runs)+3*len(transfers))
+	runs := make([]run, 0, len(c.ops)+3*len(transfers))
 	at := 0
 	copyUpTo := func(end int) {
 		for ; len(holes) > 0 && holes[0].From < end; holes = holes[1:] {

@@ -19,7 +19,7 @@ type piece struct {
 }
 
 // continuedBy reports whether next follows p in the given side too.
-func (p piece) continuedBy(next piece, by Side) bool {
+func (p *piece) continuedBy(next *piece, by Side) bool {
 	return p.from[by] != nowhere && p.from[by]+len(p.op.Text()) == next.from[by]
 }
 
@@ -58,32 +58,42 @@ func (o *output) finish(endsInNewline bool) *Result {
 	o.endText(endsInNewline)
 	o.separateWords()
 	o.wrapOneWay()
-	result := &Result{pieces: make([]piece, 0, len(o.pieces)), Overlaps: o.overlaps}
-	var content delta.Builder
-	starts := make([]int, 0, len(o.pieces)+1) // in code points
-	at := 0
+	o.placeOverlaps()
+	o.insertSpaces()
+	return &Result{Overlaps: o.overlaps, pieces: o.pieces}
+}
+
+// placeOverlaps turns the places of overlaps from pieces into code points.
+func (o *output) placeOverlaps() {
+	if len(o.overlaps) == 0 {
+		return
+	}
+	starts := make([]int, len(o.pieces)+1)
 	for i, p := range o.pieces {
-		starts = append(starts, at)
-		if p.spaced {
-			space := delta.Op{Insert: " ", Attributes: inline(common(o.pieces[i-1].op.Attributes, p.op.Attributes))}
-			result.pieces = append(result.pieces, piece{op: space, from: [2]int{nowhere, nowhere}})
-			content.Add(space)
-			at++
-		}
-		result.pieces = append(result.pieces, p)
-		content.Add(p.op)
-		if len(o.overlaps) > 0 {
-			at += utf8.RuneCountInString(p.op.Text())
+		if starts[i+1] = starts[i] + utf8.RuneCountInString(p.op.Text()); p.spaced {
+			starts[i+1]++
 		}
 	}
-	starts = append(starts, at)
-	for i := range result.Overlaps {
-		overlap := &result.Overlaps[i]
+	for i := range o.overlaps {
+		overlap := &o.overlaps[i]
 		overlap.From, overlap.To = starts[min(overlap.From, len(o.pieces))], starts[min(overlap.To, len(o.pieces))]
 	}
-	slices.SortStableFunc(result.Overlaps, func(a, b Overlap) int { return a.From - b.From })
-	result.Content = content.Delta()
-	return result
+	slices.SortStableFunc(o.overlaps, func(a, b Overlap) int { return a.From - b.From })
+}
+
+func (o *output) insertSpaces() {
+	if !slices.ContainsFunc(o.pieces, func(p piece) bool { return p.spaced }) {
+		return
+	}
+	pieces := make([]piece, 0, len(o.pieces)+len(o.overlaps))
+	for i, p := range o.pieces {
+		if p.spaced {
+			space := delta.Op{Insert: " ", Attributes: inline(common(o.pieces[i-1].op.Attributes, p.op.Attributes))}
+			pieces = append(pieces, piece{op: space, from: [2]int{nowhere, nowhere}})
+		}
+		pieces = append(pieces, p)
+	}
+	o.pieces = pieces
 }
 
 // endText adds or removes the final newline.
@@ -115,7 +125,7 @@ func (o *output) trimSuffix(char string) {
 func (o *output) separateWords() {
 	isSpace := func(c byte) bool { return c == ' ' || c == '\n' }
 	for i := 1; i < len(o.pieces); i++ {
-		before, after := o.pieces[i-1], o.pieces[i]
+		before, after := &o.pieces[i-1], &o.pieces[i]
 		if before.continuedBy(after, Current) && before.continuedBy(after, Saved) {
 			continue
 		}
@@ -159,7 +169,7 @@ func separate(pieces []piece) {
 		}
 		for has := [2]bool{true, true}; ends[i] < word.To; i++ {
 			for by := range has {
-				has[by] = has[by] && pieces[i].continuedBy(pieces[i+1], Side(by))
+				has[by] = has[by] && pieces[i].continuedBy(&pieces[i+1], Side(by))
 			}
 			if !has[Current] && !has[Saved] {
 				pieces[i+1].spaced, has = true, [2]bool{true, true}

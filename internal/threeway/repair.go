@@ -50,6 +50,7 @@ func (r *Result) Repair(merged delta.Delta, changes [2]delta.Delta, precedes fun
 // locate cuts the result into parts, and links each to the offset in the
 // CRDT's merge where its characters are, if they survive there.
 func (r *Result) locate(kept [2]side, precedes func(a, b int) bool) (parts []delta.Op, links []align.Link) {
+	parts, links = make([]delta.Op, 0, len(r.pieces)*9/8), make([]align.Link, 0, len(r.pieces)*9/8)
 	units := unitCounter{text: kept[Current].String, counts: []int{0}}
 	for _, p := range r.pieces {
 		for done, size := 0, len(p.op.Text()); done < size; {

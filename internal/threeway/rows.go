@@ -21,12 +21,19 @@ func (m *merger) matchRows() {
 	m.sides[Saved].matchRows(m.base, taken)
 }
 
+func rowLabels(content delta.Delta) (ids []delta.Value) {
+	for i := range content {
+		if id := content[i].Attributes.Get(rowKey); id.IsSet() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 func (c *content) rowIDs() map[delta.Value]bool {
 	ids := map[delta.Value]bool{}
-	for i := range c.runs {
-		if id := c.runs[i].op.Attributes.Get(rowKey); id.IsSet() {
-			ids[id] = true
-		}
+	for _, id := range rowLabels(c.ops) {
+		ids[id] = true
 	}
 	return ids
 }
@@ -36,26 +43,32 @@ func (c *content) rowIDs() map[delta.Value]bool {
 func (s *side) matchRows(base *content, taken map[delta.Value]bool) {
 	var row []int // the runs that end its cells
 	var previous delta.Value
+	owned := false // s.ops is a copy, which can be written to
 	finishRow := func() {
 		if len(row) == 0 {
 			return
 		}
 		id := s.labelInBase(base, row)
 		if !id.IsSet() || id == previous {
-			id = s.runs[row[0]].op.Attributes.Get(rowKey)
+			id = s.ops[row[0]].Attributes.Get(rowKey)
 			for label, n := plain(id), len(taken); taken[id]; n++ {
 				id = delta.String(label + "-" + strconv.Itoa(n))
 			}
 			taken[id] = true
 		}
-		for _, i := range row {
-			s.runs[i].op.Attributes = s.runs[i].op.Attributes.With(rowKey, id)
+		if id != s.ops[row[0]].Attributes.Get(rowKey) {
+			if !owned {
+				s.ops, owned = slices.Clone(s.ops), true
+			}
+			for _, i := range row {
+				s.ops[i].Attributes = s.ops[i].Attributes.With(rowKey, id)
+			}
 		}
 		row, previous = row[:0], id
 	}
 	var current delta.Value
-	for i := range s.runs {
-		if op := &s.runs[i].op; strings.Contains(op.Insert, "\n") {
+	for i := range s.ops {
+		if op := &s.ops[i]; strings.Contains(op.Insert, "\n") {
 			if id := op.Attributes.Get(rowKey); id != current {
 				finishRow()
 				current = id
@@ -72,7 +85,7 @@ func (s *side) matchRows(base *content, taken map[delta.Value]bool) {
 
 func (s *side) labelInBase(base *content, row []int) delta.Value {
 	for _, i := range slices.Backward(row) {
-		newline := s.runs[i].at + strings.IndexByte(s.runs[i].op.Insert, '\n')
+		newline := s.sites[i].at + strings.IndexByte(s.ops[i].Insert, '\n')
 		if inBase, _, _ := s.source(newline); inBase != nowhere {
 			return base.attributesAt(inBase).Get(rowKey)
 		}

@@ -21,6 +21,7 @@
 package threeway
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/descant-text/descant/delta"
@@ -48,11 +49,19 @@ type Overlap struct {
 
 // A Result is merged content.
 type Result struct {
-	Content  delta.Delta
 	Overlaps []Overlap // in order
 
-	pieces []piece   // Content, cut wherever its source changes
+	pieces []piece   // the content, cut wherever its source changes
 	texts  [2]string // of the sides, as they were given
+}
+
+// Content returns the merged content.
+func (r *Result) Content() delta.Delta {
+	var content delta.Builder
+	for i := range r.pieces {
+		content.Add(r.pieces[i].op)
+	}
+	return content.Delta()
 }
 
 type span = align.Span
@@ -66,6 +75,7 @@ func Merge(base, current, saved delta.Delta, keep Side) *Result {
 	endsInNewline := m.endLines()
 	m.followMoves()
 	m.matchRows()
+	m.out.pieces = make([]piece, 0, max(len(current), len(saved))*9/8)
 	m.resolve(m.regions())
 	result := m.out.finish(endsInNewline)
 	result.texts = texts
@@ -86,7 +96,8 @@ func (m *merger) endLines() bool {
 	var had [3]bool
 	for i, c := range [...]*content{m.sides[Current].content, m.sides[Saved].content, m.base} {
 		if had[i] = strings.HasSuffix(c.String, "\n"); !had[i] && c.String != "" {
-			c.runs = append(c.runs, run{at: len(c.String), origin: nowhere, op: delta.Op{Insert: "\n"}})
+			c.ops = append(slices.Clip(c.ops), delta.Op{Insert: "\n"})
+			c.sites = append(c.sites, site{at: len(c.String), origin: nowhere})
 			c.String += "\n"
 		}
 	}

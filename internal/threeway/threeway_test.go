@@ -52,7 +52,7 @@ func check(t *testing.T, got delta.Delta, want string) {
 
 // describe gives each overlap as what was kept, and then its three texts.
 func describe(r *Result) (overlaps []string) {
-	text := []rune(r.Content.Text())
+	text := []rune(r.Content().Text())
 	for _, o := range r.Overlaps {
 		overlap := fmt.Sprintf("%s = %s/%s/%s", string(text[o.From:o.To]), o.Base, o.Current, o.Saved)
 		overlaps = append(overlaps, strings.ReplaceAll(overlap, "\n", "|"))
@@ -116,7 +116,7 @@ func TestCleanMergesInEitherOrder(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			for _, sides := range [][2]string{{c.a, c.b}, {c.b, c.a}} {
 				result := Merge(rich(c.base), rich(sides[0]), rich(sides[1]), Both)
-				check(t, result.Content, c.want)
+				check(t, result.Content(), c.want)
 				if len(result.Overlaps) > 0 {
 					t.Errorf("overlaps: %q", describe(result))
 				}
@@ -172,7 +172,7 @@ func TestMergesThatDependOnOrder(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			result := Merge(rich(c.base), rich(c.current), rich(c.saved), Both)
-			check(t, result.Content, c.want)
+			check(t, result.Content(), c.want)
 			if got := describe(result); !slices.Equal(got, c.overlaps) {
 				t.Errorf("overlaps:\ngot  %q\nwant %q", got, c.overlaps)
 			}
@@ -184,8 +184,8 @@ func TestOneSideWinsOnlyTheOverlaps(t *testing.T) {
 	base := rich("Price: 10|Old news here|<link=a:Site>|one two|")
 	current := rich("Price: 12|<link=b:Site>|first two|")
 	saved := rich("Price: 20|Good news here|<link=c:Site>|one second|")
-	check(t, Merge(base, current, saved, Current).Content, "Price: 12|<link=b:Site>|first second|")
-	check(t, Merge(base, current, saved, Saved).Content, "Price: 20|Good news here|<link=c:Site>|first second|")
+	check(t, Merge(base, current, saved, Current).Content(), "Price: 12|<link=b:Site>|first second|")
+	check(t, Merge(base, current, saved, Saved).Content(), "Price: 20|Good news here|<link=c:Site>|first second|")
 }
 
 func TestCarry(t *testing.T) {
@@ -208,6 +208,7 @@ func TestCarry(t *testing.T) {
 		{"front matter", "title: x<front-matter:|>a|", "new|a|", "title: x<front-matter:|>new|a|"},
 		{"layout", "a<indent:|>b<indent:|>c<list,indent:|>", "a|b<list:|>c<list:|>", "a<indent:|>b<list:|>c<list:|>"},
 		{"line type", "a<blockquote:|>b<blockquote:|>", "a|b<header:|>", "a<blockquote:|>b<header:|>"},
+		{"line break shown as a new line", "Mill Lane<hard-break: >Old Town|", "Mill Lane|Old Town 2|", "Mill Lane<hard-break: >Old Town 2|"},
 		{"row ids", row("q1", "a", "b"), row("x", "x", "b", "c") + row("y", "y", "z", "w"), row("q1", "x", "b", "c") + row("y", "y", "z", "w")},
 	} {
 		t.Run(c.name, func(t *testing.T) { check(t, Carry(rich(c.base), rich(c.body), expresses), c.want) })

@@ -6,8 +6,11 @@ import (
 	"github.com/descant-text/descant/delta"
 )
 
-// softBreakKey marks a space at which the source of a paragraph is wrapped.
-const softBreakKey = "soft-break"
+// The keys that turn a space into a line break within a paragraph.
+const (
+	softBreakKey = "soft-break" // only its source is wrapped there
+	hardBreakKey = "hard-break"
+)
 
 func isBreak(a delta.Attributes) bool { return a.Get(softBreakKey).IsSet() }
 
