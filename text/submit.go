@@ -27,7 +27,8 @@ type Saved struct {
 }
 
 // An Overlap is a place that a save and the changes since its base both
-// changed, in different ways. A text is empty where its side deleted the place.
+// changed, in different ways. A text is empty where its side deleted the place,
+// and shows an embed as its JSON.
 type Overlap struct {
 	From, To int    // the positions of what was kept, in the merged content
 	Base     string // the text at the save's base
@@ -91,19 +92,24 @@ func (d *Doc) submit(base Version, body delta.Delta, how saveSettings, meta oplo
 		return saved, err
 	}
 
-	merged := threeway.Merge(was, d.Delta(), body, how.overlaps.keeps())
-	for _, overlap := range merged.Overlaps {
-		saved.Overlaps = append(saved.Overlaps, Overlap(overlap))
+	current, finish := d.Version(), d.join
+	if !atBase.staysApart(was, change) {
+		merged := threeway.Merge(was, d.Delta(), body, how.overlaps.keeps())
+		for _, overlap := range merged.Overlaps {
+			saved.Overlaps = append(saved.Overlaps, Overlap(overlap))
+		}
+		finish = func() error {
+			return d.repair(merged, [2]Version{threeway.Current: current, threeway.Saved: saved.Base}, meta)
+		}
 	}
 	if how.overlaps == Refuse && len(saved.Overlaps) > 0 {
 		return saved, fmt.Errorf("%w: %d, the first at position %d", ErrOverlap, len(saved.Overlaps), saved.Overlaps[0].From)
 	}
-	current := d.Version()
 	err = d.atomically(func() error {
 		if saved.Base, err = d.commitAs(replica, parents, meta); err != nil {
 			return err
 		}
-		return d.repair(merged, [2]Version{threeway.Current: current, threeway.Saved: saved.Base}, meta)
+		return finish()
 	})
 	saved.Version = d.Version()
 	return saved, err

@@ -129,8 +129,8 @@ func wordCounts(s string) map[string]int {
 func checkFaithful(merged, base string, sides ...string) (lost, invented []string) {
 	have, had, known := wordCounts(merged), wordCounts(base), map[string]bool{}
 	for _, side := range sides {
-		for word := range wordCounts(side) {
-			if known[word] = true; had[word] == 0 && have[word] == 0 {
+		for word, n := range wordCounts(side) {
+			if known[word] = true; have[word] < n-had[word] {
 				lost = append(lost, word)
 			}
 		}

@@ -255,3 +255,25 @@ func TestUpdateThatWaitsForASaveSurvivesIt(t *testing.T) {
 	same(t, "content", doc.Delta(), markdown("ONE TWO three"))
 	equal(t, "version", saved.Version.String(), doc.Version().String())
 }
+
+func TestSavePrevailsOverMarksThatLeftNoTrace(t *testing.T) {
+	doc, base := imported("one two")
+	do(doc.Mark(0, 3, "bold", true), doc.Unmark(0, 3, "bold"))
+	got(doc.Submit(base, markdown("**one** two")))
+	same(t, "content", doc.Delta(), markdown("**one** two"))
+}
+
+// Each replica puts its own earlier save first, so the two repairs differ.
+func TestRivalRepairsOnSeparateReplicasLoseNothing(t *testing.T) {
+	one, base := imported("Price: 10")
+	other := one.Fork()
+	a, b := markdown("Price: 12"), markdown("Price: 20")
+	got(one.Submit(base, a))
+	got(one.Submit(base, b))
+	got(other.Submit(base, b))
+	got(other.Submit(base, a))
+	do(one.Merge(other))
+	words := strings.Fields(one.String())
+	slices.Sort(words)
+	equal(t, "words", words, []string{"12", "20", "Price:"})
+}

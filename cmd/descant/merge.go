@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -135,23 +137,25 @@ func listOverlaps(w io.Writer, doc *text.Doc, findings []finding) error {
 	if len(findings) == 0 {
 		return nil
 	}
-	var newlines []int
-	for i, r := range []rune(doc.String()) {
-		if r == '\n' {
-			newlines = append(newlines, i)
-		}
+	paragraphs := strings.Split(doc.String(), "\n")
+	ends := make([]int, len(paragraphs))
+	end := -1
+	for i, paragraph := range paragraphs {
+		end += 1 + utf8.RuneCountInString(paragraph)
+		ends[i] = end
 	}
 	for _, f := range findings {
 		at, _, err := doc.Resolve(f.place)
 		if err != nil {
 			return err
 		}
-		before, _ := slices.BinarySearch(newlines, at)
+		i, _ := slices.BinarySearch(ends, at)
 		what := "overlap"
 		if f.Key != "" {
 			what = fmt.Sprintf("two values for %q", f.Key)
 		}
-		fmt.Fprintf(w, "%s: %s in paragraph %d\n  base:   %q\n  ours:   %q\n  theirs: %q\n", f.file, what, before+1, f.Base, f.Current, f.Saved)
+		fmt.Fprintf(w, "%s: %s in paragraph %d, which starts %.40q\n", f.file, what, i+1, paragraphs[i])
+		fmt.Fprintf(w, "  base:   %q\n  ours:   %q\n  theirs: %q\n", f.Base, f.Current, f.Saved)
 	}
 	return errFindings
 }

@@ -70,7 +70,7 @@ func TestMerge(t *testing.T) {
 		"comment.json": `[{"insert":"Price","attributes":{"comment:a":true}},{"insert":": 10\n"}]`,
 		"a.descant":    replica(0, "big "), "b.descant": replica(7, "es"), "damaged.descant": "no",
 	}
-	const listing = "20.html: overlap in paragraph 1\n  base:   \"10\"\n  ours:   \"12\"\n  theirs: \"20\"\n"
+	const listing = "\n  base:   \"10\"\n  ours:   \"12\"\n  theirs: \"20\"\n"
 	for _, c := range []struct {
 		args      string
 		status    int
@@ -81,7 +81,7 @@ func TestMerge(t *testing.T) {
 		{"--base base.md 12.md 20.html --overlaps theirs", exitFindings, "<p>Price: 20</p>\n", listing},
 		{"--base base.md 12.md 20.html --overlaps refuse", exitFindings, "", listing},
 		{"--base base.md 12.md title.md --overlaps refuse --to text", exitDone, "Sale\nPrice: 12\n", ""},
-		{"--base base.md 12.md 20.html title.md --to markdown", exitFindings, "# Sale\n\nPrice: 12 20\n", "overlap in paragraph 2\n"},
+		{"--base base.md 12.md 20.html title.md --to markdown", exitFindings, "# Sale\n\nPrice: 12 20\n", `20.html: overlap in paragraph 2, which starts "Price: 12 20"`},
 		{"--base base.md 12.md - --from markdown", exitDone, "<p>Price: 12 each</p>\n", ""},
 		{"--base comment.json 12.md base.md --to delta", exitDone, `[{"insert":"Price","attributes":{"comment:a":true}},{"insert":": 12\n"}]` + "\n", ""},
 		{"a.descant b.descant", exitDone, "<p>big red foxes</p>\n", ""},

@@ -56,7 +56,21 @@ func alignLines(from, to Text, fromSpan, toSpan Span) Alignment {
 	blocks := Sequences(a.old.keys, a.new.keys)
 	slideLines(blocks, a.old.keys, a.new.keys)
 	a.alignBlocks(blocks)
+	a.Edits = joinLineEdits(a.Edits)
 	return a.Alignment
+}
+
+// joinLineEdits makes one edit of edits to whole lines that touch.
+func joinLineEdits(edits []Edit) []Edit {
+	joined := edits[:0]
+	for _, e := range edits {
+		if n := len(joined) - 1; n >= 0 && e.Lines && joined[n].Lines && joined[n].Old.To == e.Old.From {
+			joined[n].Old.To, joined[n].New.To = e.Old.To, e.New.To
+		} else {
+			joined = append(joined, e)
+		}
+	}
+	return joined
 }
 
 // slideLines moves each insertion or deletion among repeated lines as late as

@@ -59,7 +59,7 @@ type carrier struct {
 	out    delta.Builder
 }
 
-// An aside is hidden content, and the newline after it if it fills a line.
+// An aside is hidden content, and the newline after it if that is hidden too.
 type aside struct {
 	ops     []delta.Op
 	newline delta.Op
@@ -87,71 +87,68 @@ func (c *carrier) hidden(a delta.Attributes) delta.Attributes {
 // other lines, it is left out of a format that has no place for it.
 func (c *carrier) setAside(base *content) {
 	c.before = map[int][]aside{}
-	var pending []aside
-	at := 0
-	for at < len(base.String) {
-		end := base.endOfLine(at)
-		format := base.attributesAt(end - 1)
-		if !c.hidden(format).Get("front-matter").IsSet() || strings.HasPrefix(c.body.String, base.String[:end]) {
-			break
-		}
-		a := aside{newline: delta.Op{Insert: "\n", Attributes: format}}
-		for r := range base.within(span{From: at, To: end - 1}) {
-			a.ops = append(a.ops, r.op)
-		}
-		pending, at = append(pending, a), end
-	}
+	at, pending := c.frontMatter(base)
 	if c.base = base; pending == nil && !slices.ContainsFunc(base.ops, c.hidesEmbed) {
 		return
 	}
 	visible := make([]run, 0, len(base.ops))
-	for at < len(base.String) {
-		r := base.first(span{From: at, To: len(base.String)})
-		if !c.hidesEmbed(r.op) {
-			if pending != nil {
-				c.before[at], pending = pending, nil
-			}
-			visible = append(visible, r)
-			at += r.size()
+	var embeds []delta.Op
+	for r := range base.within(span{From: at, To: len(base.String)}) {
+		if c.hidesEmbed(r.op) {
+			embeds = append(embeds, r.op)
 			continue
 		}
-		var a aside
-		fillsLine := base.startsLine(at)
-		for r := range base.within(span{From: at, To: len(base.String)}) {
-			if !c.hidesEmbed(r.op) {
-				break
-			}
-			a.ops = append(a.ops, r.op)
-			at += r.size()
+		if embeds != nil {
+			pending, embeds = append(pending, aside{ops: embeds}), nil
 		}
-		if fillsLine && strings.HasPrefix(base.String[at:], "\n") {
-			a.newline = delta.Op{Insert: "\n", Attributes: base.attributesAt(at)}
-			at++
+		if pending != nil {
+			c.before[r.origin], pending = pending, nil
 		}
-		pending = append(pending, a)
+		visible = append(visible, r)
 	}
-	c.before[len(base.String)] = pending
+	c.before[len(base.String)] = append(pending, aside{ops: embeds})
 	c.base = contentOf(visible)
+}
+
+// frontMatter returns the length and the lines of the base's front matter, if
+// the body leaves it out.
+func (c *carrier) frontMatter(base *content) (size int, lines []aside) {
+	for size < len(base.String) {
+		end := base.endOfLine(size)
+		format := base.attributesAt(end - 1)
+		if !c.hidden(format).Get("front-matter").IsSet() || strings.HasPrefix(c.body.String, base.String[:end]) {
+			break
+		}
+		line := aside{newline: delta.Op{Insert: "\n", Attributes: format}}
+		for r := range base.within(span{From: size, To: end - 1}) {
+			line.ops = append(line.ops, r.op)
+		}
+		lines, size = append(lines, line), end
+	}
+	return size, lines
 }
 
 // restore writes the asides that were at an offset of the base.
 func (c *carrier) restore(asides []aside, inBase int) {
 	for _, a := range asides {
-		gap := c.body.gap(inBase)
-		at := max(gap.To, c.at)
-		if a.newline.IsInsert() {
-			if at = max(gap.From, c.at); !c.body.startsLine(at) {
+		gap, next := c.body.gap(inBase), span{From: inBase, To: inBase + 1}
+		at := gap.To
+		switch isAlone := c.base.startsLine(inBase) && strings.HasPrefix(c.base.String[inBase:], "\n"); {
+		case a.newline.IsInsert():
+			at = 0
+		case c.body.deletesLines(next), isAlone && c.body.writesIn(inBase):
+			// Its line is gone, or only seemed free for a new paragraph.
+			a.newline = delta.Op{Insert: "\n"}
+			if isAlone {
+				a.newline.Attributes = c.base.attributesAt(inBase)
+			}
+			if at = gap.From; !c.body.startsLine(at) {
 				at = c.body.endOfLine(at)
 			}
-		} else if c.body.deletesLineAt(inBase) {
-			a.newline = delta.Op{Insert: "\n"}
 		}
 		c.writeUpTo(at)
 		for _, op := range a.ops {
 			c.out.Add(op)
-		}
-		if a.newline.IsInsert() && at < gap.To && c.body.String[at] == '\n' {
-			c.at++ // the format showed the line as an empty one
 		}
 		c.out.Add(a.newline)
 	}

@@ -1,6 +1,7 @@
 package threeway
 
 import (
+	"fmt"
 	"iter"
 	"sort"
 	"strings"
@@ -112,6 +113,17 @@ func (r run) clip(s span) run {
 	return r
 }
 
+// quote returns the text of a span for a person to read, with embeds as JSON.
+func (c *content) quote(s span) string {
+	var text strings.Builder
+	for r := range c.within(s) {
+		if text.WriteString(r.op.Insert); r.op.IsEmbed() {
+			fmt.Fprintf(&text, "{%v:%v}", delta.String(r.op.Embed.Type), r.op.Embed.Value)
+		}
+	}
+	return text.String()
+}
+
 // pieceKeys cuts a span at its word boundaries, and returns the keys of the pieces.
 func (c *content) pieceKeys(s span) (keys []string) {
 	for piece := range align.Words(c.String, s) {
@@ -121,6 +133,8 @@ func (c *content) pieceKeys(s span) (keys []string) {
 }
 
 func (c *content) startsLine(at int) bool { return at == 0 || c.String[at-1] == '\n' }
+
+func (c *content) startOfLine(at int) int { return strings.LastIndexByte(c.String[:at], '\n') + 1 }
 
 // endOfLine returns the offset after the first newline at or after at.
 func (c *content) endOfLine(at int) int {

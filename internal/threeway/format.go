@@ -1,7 +1,6 @@
 package threeway
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/descant-text/descant/delta"
@@ -49,13 +48,10 @@ func (m *merger) trace(by Side, s span, twin int) (p piece, was delta.Attributes
 	case twin != nowhere:
 		same := other.first(span{From: twin, To: twin + n})
 		n, has[by.other()], p.from[by.other()] = same.size(), same.op.Attributes, same.origin
+	case t.inBase == nowhere && strings.HasPrefix(t.op.Insert, "\n"):
+		was, has[by.other()] = has[by], applyChange(has[by], m.changeToBlock(t.edit, has[by], other))
 	case t.inBase == nowhere:
-		was = has[by]
-		if t.op.Insert != "" && t.op.Insert[0] == '\n' {
-			has[by.other()] = applyChange(was, m.changeToBlock(t.edit, was, other))
-		} else {
-			has[by.other()] = was.Apply(m.changeAround(t.edit, was, other))
-		}
+		was, has[by.other()] = m.formatAround(t, other)
 	}
 	p.op = t.clip(span{From: s.From, To: s.From + n}).op
 	return p, was, has
@@ -95,103 +91,6 @@ func sameKind(text string) int {
 	default:
 		return i
 	}
-}
-
-// inline returns the attributes that can spread from a character to new text:
-// not those of a line, nor those that turn a space into a line break.
-func inline(a delta.Attributes) delta.Attributes {
-	return a.Filter(func(key string, _ delta.Value) bool {
-		return !delta.IsLineKey(key) && key != softBreakKey && key != hardBreakKey
-	})
-}
-
-func common(a, b delta.Attributes) delta.Attributes {
-	return a.Filter(func(key string, value delta.Value) bool {
-		other, found := b.Lookup(key)
-		return found && other == value
-	})
-}
-
-// around returns the inline attributes that text typed in an edit of c takes
-// from its surroundings: those of the first character it replaces, or else those
-// that both its neighbours have.
-func (c *content) around(e align.Edit, attributesAt func(int) delta.Attributes) delta.Attributes {
-	switch at := e.Old.From; {
-	case e.Old.Len() > 0 && !e.Lines:
-		return inline(attributesAt(at))
-	case at > 0 && e.Old.To < len(c.String):
-		return inline(common(attributesAt(at-1), attributesAt(e.Old.To)))
-	}
-	return delta.Attributes{}
-}
-
-// changeTo returns the change that a side made to the formatting of a character
-// of the base, if it kept the character.
-func (m *merger) changeTo(inBase int, by *side) (change delta.Attributes, kept bool) {
-	at, _ := by.image(inBase)
-	if at == nowhere {
-		return change, false
-	}
-	return m.base.attributesAt(inBase).Diff(by.attributesAt(at)), true
-}
-
-// changeAround returns the other side's changes of formatting that reach text
-// typed with the given attributes: those to the text around it, and those to a
-// mark that it extends, such as a new address for a link.
-func (m *merger) changeAround(e align.Edit, typed delta.Attributes, other *side) delta.Attributes {
-	was := m.base.around(e, m.base.attributesAt)
-	change := m.base.around(e, func(inBase int) delta.Attributes {
-		change, _ := m.changeTo(inBase, other)
-		return change
-	}).Filter(func(key string, _ delta.Value) bool { return typed.Get(key) == was.Get(key) })
-	for _, beside := range [...]int{e.Old.From - 1, e.Old.To} {
-		if e.Lines || beside < 0 || beside == len(m.base.String) {
-			continue
-		}
-		changed, _ := m.changeTo(beside, other)
-		for key := range inline(common(typed, m.base.attributesAt(beside))).All() {
-			if value := changed.Get(key); value.IsSet() {
-				change = change.With(key, value)
-			}
-		}
-	}
-	return change
-}
-
-// changeToBlock returns the other side's change to the code block or list that
-// a line typed with the given attributes joins. Without it the new line would
-// cut the block in two. A change to one item alone is not a change to its list.
-func (m *merger) changeToBlock(e align.Edit, typed delta.Attributes, other *side) delta.Attributes {
-	fewest := 2
-	if typed.Get("code-block").IsSet() {
-		fewest = 1
-	} else if !typed.Get("list").IsSet() {
-		return delta.Attributes{}
-	}
-	var changes []delta.Attributes
-	visit := func(newline int) bool {
-		if m.base.attributesAt(newline) != typed {
-			return false
-		}
-		if change, kept := m.changeTo(newline, other); kept {
-			changes = append(changes, change)
-		}
-		return true
-	}
-	for at, n := e.Old.From, 0; n < 2; n++ {
-		if at = strings.LastIndexByte(m.base.String[:at], '\n'); at < 0 || !visit(at) {
-			break
-		}
-	}
-	for at, n := e.Old.To, 0; n < 2 && at < len(m.base.String); n++ {
-		if at = m.base.endOfLine(at); !visit(at - 1) {
-			break
-		}
-	}
-	if len(changes) < fewest || len(slices.Compact(changes)) > 1 {
-		return delta.Attributes{}
-	}
-	return changes[0]
 }
 
 // mergeAttributes applies both sides' changes to was. A key that both changed

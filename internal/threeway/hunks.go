@@ -13,9 +13,21 @@ import (
 type hunk struct {
 	align.Edit
 	by       Side
+	kind     hunkKind
 	bond     bond // with the same side's next hunk
 	replaces span // the lines of the base that inserted lines stand in for
 }
+
+// A hunkKind orders the hunks at one place.
+type hunkKind uint8
+
+const (
+	endsRow      hunkKind = iota // inserts cells at the end of the row before
+	insertsLines                 // between lines, or between the cells of a row
+	startsRow                    // inserts cells at the start of the row after
+	insertsWords
+	changesText // deletes or replaces
+)
 
 // A bond says how far two hunks read as one change.
 type bond uint8
@@ -30,10 +42,13 @@ func (m *merger) hunks(by Side) []hunk {
 	edits := m.sides[by].Edits
 	hunks := make([]hunk, 0, len(edits))
 	for _, e := range edits {
-		if e.Lines {
+		switch {
+		case e.Lines:
 			hunks = m.appendLineHunks(hunks, e, by)
-		} else {
-			hunks = append(hunks, hunk{Edit: e, by: by})
+		case e.Old.Len() == 0:
+			hunks = append(hunks, hunk{Edit: e, by: by, kind: insertsWords})
+		default:
+			hunks = append(hunks, hunk{Edit: e, by: by, kind: changesText})
 		}
 	}
 	m.bondWords(hunks)
@@ -47,12 +62,20 @@ func (m *merger) appendLineHunks(hunks []hunk, e align.Edit, by Side) []hunk {
 	first, at := len(hunks), m.insertionPoint(e, by)
 	deleted := m.base.blocks(e.Old)
 	for _, block := range deleted {
-		hunks = append(hunks, hunk{Edit: align.Edit{Old: block, Lines: true}, by: by})
+		hunks = append(hunks, hunk{Edit: align.Edit{Old: block, Lines: true}, by: by, kind: changesText})
 	}
 	if e.New.Len() == 0 {
 		return hunks
 	}
 	insertion := hunk{Edit: align.Edit{Old: span{From: at, To: at}, New: e.New, Lines: true}, by: by}
+	switch joinsLeft, joinsRight := m.sides[by].isInRow(e.New.From), m.sides[by].isInRow(e.New.To); {
+	case joinsLeft && !joinsRight && e.Old.Len() == 0:
+		insertion.kind = endsRow
+	case joinsRight && !joinsLeft && e.Old.Len() == 0:
+		insertion.kind = startsRow
+	default:
+		insertion.kind = insertsLines
+	}
 	replaced := min(len(deleted), len(m.sides[by].blocks(e.New)))
 	if replaced > 0 {
 		insertion.replaces = span{From: e.Old.From, To: deleted[replaced-1].To}

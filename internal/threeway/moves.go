@@ -49,7 +49,9 @@ func (s *side) transfers() []transfer {
 // There is none if the side joined the lines to their neighbours.
 func (s *side) transferLike(t transfer) (transfer, bool) {
 	lines := span{From: s.gap(t.lines.From).To, To: s.gap(t.lines.To).From}
-	lines.To = max(lines.From, lines.To)
+	if s.deletesLines(t.lines) || lines.To < lines.From {
+		lines = span{} // whatever stands in their place stays there
+	}
 	to := s.gap(t.to).From
 	if !s.startsLine(to) {
 		to = s.endOfLine(to)
@@ -89,10 +91,10 @@ func (c *content) rearranged(transfers []transfer, note func(*run)) *content {
 	return contentOf(runs)
 }
 
-// wasMoved reports whether a side moved any of a span of the base.
-func (m *merger) wasMoved(s span, by Side) bool {
-	for r := range m.base.within(s) {
-		if r.movedBy[by] {
+// deletesMoved reports whether h deletes lines that the other side moved.
+func (m *merger) deletesMoved(h hunk) bool {
+	for r := range m.base.within(h.Old) {
+		if h.Lines && r.movedBy[h.by.other()] {
 			return true
 		}
 	}

@@ -27,9 +27,9 @@ func (m *merger) overlap(p place, writers [2]bool) {
 		m.take(Saved, texts[Saved])
 	}
 	m.out.report(first, Overlap{
-		Base:    m.base.Slice(p.base),
-		Current: m.sides[Current].Slice(texts[Current]),
-		Saved:   m.sides[Saved].Slice(texts[Saved]),
+		Base:    m.base.quote(p.base),
+		Current: m.sides[Current].quote(texts[Current]),
+		Saved:   m.sides[Saved].quote(texts[Saved]),
 	})
 	m.takeTwins(after)
 }

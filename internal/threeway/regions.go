@@ -33,7 +33,7 @@ func (r region) place() place {
 
 func (m *merger) regions() []region {
 	hunks := append(m.hunks(Current), m.hunks(Saved)...)
-	slices.SortStableFunc(hunks, func(a, b hunk) int { return cmp.Or(a.Old.From-b.Old.From, a.rank()-b.rank()) })
+	slices.SortStableFunc(hunks, func(a, b hunk) int { return cmp.Or(a.Old.From-b.Old.From, cmp.Compare(a.kind, b.kind)) })
 	clusters := clustersOf(hunks)
 	m.findEchoes(clusters)
 	var regions []region
@@ -49,17 +49,6 @@ func (m *merger) regions() []region {
 		}
 	}
 	return regions
-}
-
-// rank orders hunks at one place: new lines, new words, and then the rest.
-func (h hunk) rank() int {
-	switch {
-	case h.Old.Len() > 0:
-		return 2
-	case h.Lines:
-		return 0
-	}
-	return 1
 }
 
 func clustersOf(hunks []hunk) []cluster {
@@ -93,10 +82,14 @@ func meet(a, b hunk) bool {
 	if a.Old.To != b.Old.From || a.by == b.by {
 		return a.Old.To > b.Old.From
 	}
-	insertAlike := a.rank() == b.rank() && a.Old.Len() == 0
+	switch {
+	case a.kind == b.kind:
+		return a.kind != changesText // two insertions at one place
+	case b.kind == endsRow:
+		return a.Lines // a cell is part of the row that it joins
+	}
 	// Words put at the start of a line are part of it, and so is a line joined to it.
-	entersDeletedLine := !a.Lines && b.Lines && b.Old.Len() > 0
-	return insertAlike || entersDeletedLine
+	return (!a.Lines || a.kind == startsRow) && b.Lines && b.kind == changesText
 }
 
 // findEchoes finds words that both sides added, where for one side they are the

@@ -99,7 +99,7 @@ func (m *merger) judgeRegion(r region) []verdict {
 		v := m.judge(c)
 		if h := c.hunks[0]; len(c.hunks) == 1 && !c.isEcho {
 			inRewrite := open[h.by.other()] == tight && !align.IsBlank(m.typed(h))
-			replacesDeleted := h.replaces.Len() > 0 && m.sides[h.by.other()].deletesLineAt(h.replaces.From)
+			replacesDeleted := h.replaces.Len() > 0 && m.sides[h.by.other()].deletesLines(span{From: h.replaces.From, To: h.replaces.From + 1})
 			if inRewrite || replacesDeleted {
 				v.kind = disputed
 			}
@@ -113,59 +113,60 @@ func (m *merger) judgeRegion(r region) []verdict {
 }
 
 func (m *merger) judge(c cluster) verdict {
-	if c.isEcho {
+	switch {
+	case c.isEcho, c.sides[Current].Len()+c.sides[Saved].Len() == 0:
 		return verdict{kind: takeEach}
+	case m.sides[Current].Key(c.sides[Current]) == m.sides[Saved].Key(c.sides[Saved]):
+		return verdict{takeOnce, c.sides}
 	}
-	writers := m.writers(region{c})
 	var typed [2][]hunk
 	var edits [2]bool
 	for _, h := range c.hunks {
 		if m.respaces(h) && len(c.hunks) > 1 {
 			continue // white space gives way to words
 		}
+		if m.deletesMoved(h) {
+			return verdict{kind: disputed}
+		}
 		if edits[h.by] = true; h.New.Len() > 0 {
 			typed[h.by] = append(typed[h.by], h)
 		}
 	}
-	only := func(by Side, s span) verdict {
-		v := verdict{kind: takeEach}
-		v.take[by] = s
-		return v
-	}
-	for _, by := range [...]Side{Current, Saved} {
-		if writers[by] && len(typed[by]) == 0 && edits[by.other()] && m.wasMoved(c.base, by) {
-			return verdict{kind: disputed}
-		}
-	}
 	switch {
-	case c.sides[Current].Len()+c.sides[Saved].Len() == 0:
-		return verdict{kind: takeEach}
-	case m.sides[Current].Key(c.sides[Current]) == m.sides[Saved].Key(c.sides[Saved]):
-		return verdict{takeOnce, c.sides}
 	case !edits[Current]:
-		return only(Saved, c.sides[Saved])
+		return takeOnly(Saved, c.sides[Saved])
 	case !edits[Saved]:
-		return only(Current, c.sides[Current])
+		return takeOnly(Current, c.sides[Current])
 	case len(typed[Current])+len(typed[Saved]) == 0:
 		return verdict{kind: takeNone}
-	case len(typed[Current]) != 1 || len(typed[Saved]) != 1:
-		return verdict{kind: disputed}
+	case len(typed[Current]) == 1 && len(typed[Saved]) == 1:
+		return m.judgeTyped(c.base, typed[Current][0], typed[Saved][0])
 	}
-	a, b := typed[Current][0], typed[Saved][0]
-	both := [2]span{a.New, b.New}
+	return verdict{kind: disputed}
+}
+
+// judgeTyped judges a stretch of the base for which each side typed one text.
+func (m *merger) judgeTyped(base span, current, saved hunk) verdict {
+	both := [2]span{current.New, saved.New}
 	switch {
-	case a.Lines && b.Lines:
+	case current.Lines && saved.Lines:
 		return verdict{kind: takeLines}
-	case m.sides[Current].Key(a.New) == m.sides[Saved].Key(b.New):
+	case m.sides[Current].Key(current.New) == m.sides[Saved].Key(saved.New):
 		return verdict{takeOnce, both}
-	case a.Old == c.base && m.includes(a, b):
-		return only(Current, a.New)
-	case b.Old == c.base && m.includes(b, a):
-		return only(Saved, b.New)
-	case c.base.Len() == 0 && align.EndsSentence(m.typed(a)) && align.EndsSentence(m.typed(b)):
+	case current.Old == base && m.includes(current, saved):
+		return takeOnly(Current, current.New)
+	case saved.Old == base && m.includes(saved, current):
+		return takeOnly(Saved, saved.New)
+	case base.Len() == 0 && align.EndsSentence(m.typed(current)) && align.EndsSentence(m.typed(saved)):
 		return verdict{takeEach, both} // each added a sentence
 	}
 	return verdict{kind: disputed}
+}
+
+func takeOnly(by Side, s span) verdict {
+	v := verdict{kind: takeEach}
+	v.take[by] = s
+	return v
 }
 
 // includes reports whether the words that inner typed are a part of outer's.
@@ -184,7 +185,7 @@ func (m *merger) writers(r region) (writers [2]bool) {
 	for _, c := range r {
 		for _, h := range c.hunks {
 			writers[h.by] = writers[h.by] || h.New.Len() > 0 && !m.respaces(h)
-			writers[h.by.other()] = writers[h.by.other()] || h.Lines && m.wasMoved(h.Old, h.by.other())
+			writers[h.by.other()] = writers[h.by.other()] || m.deletesMoved(h)
 		}
 	}
 	return writers

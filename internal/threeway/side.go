@@ -68,13 +68,19 @@ func (s *side) shiftBefore(i int) int {
 	return s.Edits[i-1].New.To - s.Edits[i-1].Old.To
 }
 
-// deletesLineAt reports whether the line that holds a character of the base is gone.
-func (s *side) deletesLineAt(inBase int) bool {
-	i := s.editAfter(inBase)
-	return i < len(s.Edits) && s.Edits[i].Lines && s.Edits[i].Old.From <= inBase
+// deletesLines reports whether an edit of whole lines takes all of a span of the base.
+func (s *side) deletesLines(inBase span) bool {
+	i := s.editAfter(inBase.From)
+	return i < len(s.Edits) && s.Edits[i].Lines && s.Edits[i].Old.From <= inBase.From && inBase.To <= s.Edits[i].Old.To
 }
 
 // editAfter returns the index of the first edit that ends after an offset of the base.
 func (s *side) editAfter(inBase int) int {
 	return sort.Search(len(s.Edits), func(i int) bool { return s.Edits[i].Old.To > inBase })
+}
+
+// writesIn reports whether the side put words in an empty line of the base.
+func (s *side) writesIn(inBase int) bool {
+	at, _ := s.image(inBase)
+	return at != nowhere && !s.startsLine(at)
 }

@@ -8,12 +8,14 @@
 // A merge goes in steps:
 //
 //  1. Lines that one side moved are moved in the base and the other side too,
-//     so that the three texts are in one order (moves.go).
+//     so that the three texts are in one order (moves.go). Tables get the same
+//     care (rows.go, columns.go).
 //  2. Each side's edits are gathered into clusters that touch the same text,
-//     and those into regions that read as one phrase (regions.go).
-//  3. A region in which the sides agree takes the edits of both. Any other is
-//     an overlap, and keeps each side's version in one piece (resolve.go).
-//  4. Formatting is merged for each character taken, key by key (format.go).
+//     and those into regions that read as one phrase (hunks.go, regions.go).
+//  3. A region in which the sides agree takes the edits of both (resolve.go).
+//     Any other keeps each side's version in one piece (overlap.go).
+//  4. Formatting is merged for each character taken, key by key (format.go,
+//     inherit.go, wrap.go).
 //  5. Words that the merge ran together are set apart (output.go).
 //
 // The result remembers which characters of each side it is made of, so that a
@@ -75,6 +77,7 @@ func Merge(base, current, saved delta.Delta, keep Side) *Result {
 	endsInNewline := m.endLines()
 	m.followMoves()
 	m.matchRows()
+	m.followColumns()
 	m.out.pieces = make([]piece, 0, max(len(current), len(saved))*9/8)
 	m.resolve(m.regions())
 	result := m.out.finish(endsInNewline)

@@ -109,6 +109,18 @@ func TestCleanMergesInEitherOrder(t *testing.T) {
 			row("a", "c", "1", "x") + row("b", "b", "2", "y"),
 		},
 		{
+			"new row and new last column", row("a", "a", "1"),
+			row("a", "a", "1") + row("b", "b", "2"), row("a", "a", "1", "x"), row("a", "a", "1", "x") + row("b", "b", "2", ""),
+		},
+		{
+			"new row and new first column", row("a", "a", "1"),
+			row("b", "b", "2") + row("a", "a", "1"), row("a", "x", "a", "1"), row("b", "", "b", "2") + row("a", "x", "a", "1"),
+		},
+		{
+			"new row and deleted column", row("a", "apple", "1", "red"), row("a", "apple", "1", "red") + row("b", "bean", "2", "green"),
+			row("a", "apple", "red"), row("a", "apple", "red") + row("b", "bean", "green", "2"),
+		},
+		{
 			"cells with repeated values", row("r", "a", "yes", "no", "no"),
 			row("r", "a", "no", "no", "yes"), row("r", "a", "yes", "maybe", "no"), row("r", "a", "no", "maybe", "yes"),
 		},
@@ -155,6 +167,12 @@ func TestMergesThatDependOnOrder(t *testing.T) {
 		{"edit among deleted lines", "a|b b|c c|d d|", "a|b b|c x|d d|", "a|", "a|c x|", []string{"c x| = c c|/c x|/"}},
 		{"word before a deleted line", "a|b|", "a|", "a|x b|", "a|x b|", []string{"x b| = b|//x b|"}},
 		{"edit in a deleted row", "a|" + row("r", "b", "c d"), "a|", "a|" + row("r", "b", "c x"), "a|" + row("r", "b", "c x"), []string{"b|c x| = b|c d|//b|c x|"}},
+		{
+			"new cell in a deleted row", row("a", "a", "1") + row("b", "b", "2"), row("a", "a", "1"), row("a", "a", "1", "x") + row("b", "b", "2", "y"),
+			row("a", "a", "1", "x") + row("b", "b", "2", "y"), []string{"b|2|y| = b|2|//b|2|y|"},
+		},
+		{"rival embeds", "[image=a]|", "[image=b]|", "[image=c]|", "[image=b] [image=c]|", []string{"\uFFFC \uFFFC" + ` = {"image":"a"}/{"image":"b"}/{"image":"c"}`}},
+		{"two addresses, one with new words", "<link=a:x>|", "<link=b:x>|", "<link=c:y>|", "<link=c:y>|", []string{"y = a/b/c"}},
 		{"moved and deleted", "x|" + rest, rest + "x|", rest, rest + "x|", []string{"x| = x|/x|/"}},
 		{"deleted and moved", "x|" + rest, rest, rest + "x|", rest + "x|", []string{"x| = x|//x|"}},
 		{"two addresses", "<link=a:x y>|", "<link=b:x ><link=b,bold:y>|", "<link=c:x y>|", "<link=c:x ><link=c,bold:y>|", []string{"x y = a/b/c"}},
