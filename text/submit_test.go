@@ -24,7 +24,7 @@ func ExampleDoc_Submit() {
 	doc, _ := text.From(body("Opens at 9. Price: 10\n"))
 	base := doc.Version() // both editors open their forms now
 
-	doc.Submit(base, body("Opens at 8. Price: 12\n"), text.WithAuthor("editor"))
+	_, _ = doc.Submit(base, body("Opens at 8. Price: 12\n"), text.WithAuthor("editor"))
 	saved, _ := doc.Submit(base, body("Opens at 9. Price: 20\n"), text.WithAuthor("reviewer"))
 
 	fmt.Print(doc.String())

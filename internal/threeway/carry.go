@@ -38,7 +38,6 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 	if hidesRows {
 		c.body.matchRows(c.base, c.base.rowIDs())
 	}
-	c.out.Grow(max(len(base), len(body)) * 9 / 8)
 	for _, r := range c.base.sites {
 		c.restore(c.before[r.origin], r.at)
 	}

@@ -116,4 +116,3 @@ func (m *merger) changeToBlock(e align.Edit, typed delta.Attributes, other *side
 	}
 	return changes[0]
 }
-
