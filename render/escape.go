@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/descant-text/descant/internal/weburl"
@@ -9,31 +10,47 @@ import (
 // references holds what to write for the bytes that HTML would not read back.
 var references = [256]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\r': "&#13;", '\f': "&#12;", 0: "\uFFFD"}
 
-// needsReference is references in a form that is quicker to scan with.
-var needsReference = func() (table [256]uint8) {
-	for c, reference := range references {
-		table[c] = uint8(len(reference))
+// plainPrefix returns the length of a prefix of s that can be written as it
+// is: it has no byte that needs a reference, no tab and no two spaces together.
+// It stops a little short of the first of those. Rendering is mostly this scan,
+// so it takes the bytes a word at a time.
+func plainPrefix(s string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	below := func(w, n uint64) uint64 { return (w - n*ones) & ^w & highs } // not zero if a byte is below n
+	for i := 0; ; i += 7 {                                                 // words overlap, so that each pair of bytes is in one
+		var w uint64
+		switch {
+		case i+8 <= len(s):
+			w = binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+		case len(s) >= 8:
+			w = binary.LittleEndian.Uint64([]byte(s[len(s)-8:]))
+		default:
+			word := [8]byte([]byte("........"))
+			copy(word[:], s)
+			w = binary.LittleEndian.Uint64(word[:])
+		}
+		spaces := w ^ ' '*ones
+		quoteOrAmpersand, angle := (w|4*ones)^'&'*ones, (w|2*ones)^'>'*ones
+		if below(w, ' ')|below(quoteOrAmpersand, 1)|below(angle, 1)|below(spaces|spaces>>8|1<<56, 1) != 0 {
+			return i
+		}
+		if i+8 >= len(s) {
+			return len(s)
+		}
 	}
-	return table
-}()
+}
 
 func appendEscaped(b []byte, s string) []byte {
-	t := &needsReference
-	for i := 0; ; {
-		for ; i+8 <= len(s); i += 8 {
-			if w := s[i : i+8]; t[w[0]]|t[w[1]]|t[w[2]]|t[w[3]]|t[w[4]]|t[w[5]]|t[w[6]]|t[w[7]] != 0 {
-				break
-			}
-		}
-		for i < len(s) && t[s[i]] == 0 {
-			i++
-		}
-		if i == len(s) {
-			return append(b, s...)
-		}
-		b = append(append(b, s[:i]...), references[s[i]]...)
-		s, i = s[i+1:], 0
+	if s == "" {
+		return b
 	}
+	done := 0
+	for i := plainPrefix(s); i < len(s); i++ {
+		if reference := references[s[i]]; reference != "" {
+			b, done = append(append(b, s[done:i]...), reference...), i+1
+		}
+	}
+	return append(b, s[done:]...)
 }
 
 func appendAttribute(b []byte, name, value string) []byte {

@@ -128,9 +128,12 @@ func (h *htmlWriter) text(s, space string, endsLine bool) {
 		return
 	}
 	endsInSpace := s[len(s)-1] == ' '
-	if space == " " && (!h.spaced || s[0] != ' ') && (!endsLine || !endsInSpace) && !hasWideSpace(s) {
-		h.buf, h.spaced = appendEscaped(h.buf, s), endsInSpace
-		return
+	if space == " " && (!h.spaced || s[0] != ' ') && (!endsLine || !endsInSpace) {
+		plain := plainPrefix(s)
+		if rest := s[plain:]; rest == "" || !hasWideSpace(rest) {
+			h.buf, h.spaced = appendEscaped(append(h.buf, s[:plain]...), rest), endsInSpace
+			return
+		}
 	}
 	for s != "" {
 		n := 1

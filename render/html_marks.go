@@ -40,7 +40,7 @@ func (h *htmlWriter) newLook(attrs delta.Attributes) *look {
 		if !value.IsSet() || l.note(key) {
 			continue
 		}
-		if m := h.markOf(key, value, attrs); m.open != "" && len(l.marks) < maxMarks || m.rank == rankLink && m.open != "" {
+		if m := h.markOf(key, value, attrs); m.open != "" && (len(l.marks) < maxMarks || m.rank != rankOther) {
 			l.marks = append(l.marks, m)
 		}
 	}

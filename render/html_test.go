@@ -38,6 +38,17 @@ func TestHTMLIsMinimal(t *testing.T) {
 	}
 }
 
+func TestTextIsEscapedAtEveryOffset(t *testing.T) {
+	for special, want := range map[string]string{"<": "&lt;", ">": "&gt;", "&": "&amp;", `"`: "&quot;", "\t": "&#9;", "a  b": "a &#32;b", "\x00": "\uFFFD"} {
+		for before := range 24 {
+			for after := range 10 {
+				head, tail := strings.Repeat("x", before), strings.Repeat("y", after)
+				checkHTML(t, delta.Delta{{Insert: head + special + tail}}, "<p>"+head+want+tail+"</p>")
+			}
+		}
+	}
+}
+
 func TestFootnotes(t *testing.T) {
 	const markdown = "a[^z] b[^1] c[^z]\n\n[^z]: One.\n\n    Two.\n\n[^1]:\n    - d\n"
 	checkAgainst(t, markdown+"\n[^unused]: e\n", goldmarkHTML(t, markdown))
@@ -109,7 +120,7 @@ func TestRawHTMLIsSanitisedAndBalanced(t *testing.T) {
 		`<a href="java&#115;cript&colon;x" title='"'>a</a>`: `<p><a title="&quot;">a</a></p>`,
 		`<a href="?a&copy=1">b</a>`:                         `<p><a href="?a&amp;copy=1">b</a></p>`,
 		"<a href=/a>b [c](/d) e</a>":                        `<p><a href="/a">b </a><a href="/d">c</a> e</p>`,
-		"a|\n-|\n|<ul><li>b</ul>|":                           "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td><ul><li>b</li></ul></td></tr></tbody></table>",
+		"a|\n-|\n|<ul><li>b</ul>|":                          "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td><ul><li>b</li></ul></td></tr></tbody></table>",
 	} {
 		checkHTML(t, read(t, parse.Markdown, markdown), want)
 	}

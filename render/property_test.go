@@ -15,13 +15,12 @@ import (
 	"github.com/descant-text/descant/render"
 )
 
-// without returns content with a key left out.
-func without(content delta.Delta, key string) delta.Delta {
+// tightened returns content with no list loose.
+func tightened(content delta.Delta) delta.Delta {
 	var b delta.Builder
 	for _, op := range content {
-		op.Attributes = op.Attributes.Without(key)
-		if op.Attributes.Get("within").IsSet() && key == "list-loose" {
-			within, _ := op.Attributes.Get("within").Text()
+		op.Attributes = op.Attributes.Without("list-loose")
+		if within, ok := op.Attributes.Get("within").Text(); ok {
 			op.Attributes = op.Attributes.With("within", delta.String(strings.ReplaceAll(within, ":loose", "")))
 		}
 		b.Add(op)
@@ -37,8 +36,8 @@ func TestDocumentsSurviveMarkdown(t *testing.T) {
 		want := g.document()
 		source := write(t, render.Markdown, want)
 		got := read(t, parse.Markdown, source)
-		if !slices.Equal(without(got, "list-loose"), want) {
-			t.Errorf("through %q (-want +got):\n%s", source, differences(want, without(got, "list-loose")))
+		if !slices.Equal(tightened(got), want) {
+			t.Errorf("through %q (-want +got):\n%s", source, differences(want, tightened(got)))
 		}
 		if again := write(t, render.Markdown, got); again != source {
 			t.Errorf("export is no fixed point:\n%q\n%q", source, again)
@@ -52,8 +51,8 @@ func TestDocumentsSurviveHTML(t *testing.T) {
 		want := g.document()
 		source := write(t, render.HTML, want)
 		checkWellFormed(t, source)
-		if got := read(t, parse.HTML, source); !slices.Equal(without(got, "list-loose"), want) {
-			t.Errorf("through %q (-want +got):\n%s", source, differences(want, without(got, "list-loose")))
+		if got := read(t, parse.HTML, source); !slices.Equal(tightened(got), want) {
+			t.Errorf("through %q (-want +got):\n%s", source, differences(want, tightened(got)))
 		}
 	})
 }
@@ -121,6 +120,25 @@ func checkMarkdown(t *testing.T, source string) {
 	if again := write(t, render.Markdown, back); again != exported || back.Text() != content.Text() {
 		t.Errorf("%q is exported as\n%q and then as\n%q", source, exported, again)
 	}
+}
+
+var htmlPieces = strings.Split(`a|b c| |&nbsp;|&#32;|*|<p>|</p>|<div>|</div>|<br>|<hr>|<h2>|<b>|</b>|<code>|<a href=u>|</a>|<img src=i>|<pre>|</pre>|`+
+	`<ul>|<ol start=0>|</ul>|<li>|</li>|<li class=ql-indent-2>|<input type=checkbox>|<blockquote>|</blockquote>|<table>|</table>|<tr>|<td>|<th rowspan=2>|`+
+	`<td colspan=2>|<caption>|<p style="mso-list:l0 level2">|<p style="white-space:pre">|<p class=ql-indent-1 align=center>|`+"\n", "|")
+
+func TestHTMLSoup(t *testing.T) {
+	forSeeds(t, 5000, func(t *testing.T, g *generator) {
+		source := g.soup(htmlPieces, 14)
+		content, _ := readAny(t, parse.HTML, source)
+		page, markdown := write(t, render.HTML, content), write(t, render.Markdown, content)
+		// Ragged tables gain empty cells.
+		lines := func(d delta.Delta) []string {
+			return strings.FieldsFunc(d.Text(), func(r rune) bool { return r == '\n' })
+		}
+		if want := lines(content); !slices.Equal(lines(read(t, parse.HTML, page)), want) || !slices.Equal(lines(read(t, parse.Markdown, markdown)), want) {
+			t.Errorf("%q gives %v, whose text does not survive %q or %q", source, content, page, markdown)
+		}
+	})
 }
 
 func FuzzHTML(f *testing.F) {

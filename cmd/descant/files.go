@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -190,25 +191,32 @@ func (f outputFlags) writeBytes(std streams, data []byte) error {
 
 // writeFile replaces a file in one step, so that a failure leaves the old one.
 func writeFile(path string, data []byte) error {
-	info, err := os.Stat(path)
-	switch {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		// Creating it first gives it the permissions that the umask asks for,
-		// which the replacement then keeps.
-		if err := os.WriteFile(path, nil, 0o666); err != nil {
-			return err
-		}
+		return createFile(path, data)
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular(): // a device or a pipe must not be replaced
 		return os.WriteFile(path, data, 0o666)
 	}
-	target, err := filepath.EvalSymlinks(path)
-	if err == nil {
-		err = atomic.WriteFile(target, bytes.NewReader(data))
+	return atomic.WriteFile(path, bytes.NewReader(data))
+}
+
+// createFile makes a new file in one step. Unlike atomic.WriteFile, it gives
+// it the permissions that the umask asks for.
+func createFile(path string, data []byte) error {
+	temporary := filepath.Join(filepath.Dir(path), ".descant-"+rand.Text())
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return fmt.Errorf("create %s: %w", path, errors.Unwrap(err))
 	}
-	if err != nil && info == nil {
-		return errors.Join(err, os.Remove(path))
+	defer os.Remove(temporary)
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
 	}
-	return err
+	return atomic.ReplaceFile(temporary, path)
 }
