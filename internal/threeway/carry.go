@@ -17,6 +17,7 @@ const (
 // body's format cannot express, and that its author so could not have removed.
 // They go where the text that they were on has gone.
 func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta {
+	body = spellCodeBlocks(base, body)
 	c := carrier{expresses: expresses, hiddenOf: map[delta.Attributes]delta.Attributes{}, inBody: map[string]bool{}}
 	for _, op := range body {
 		if op.IsEmbed() {
@@ -44,6 +45,26 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 	c.restore(c.before[len(whole.String)], len(c.base.String))
 	c.writeUpTo(len(c.body.String))
 	return c.out.Delta()
+}
+
+// spellCodeBlocks undoes Quill's renaming of code with no language, from true to
+// "plain", unless base uses that name itself.
+func spellCodeBlocks(base, body delta.Delta) delta.Delta {
+	const key = "code-block"
+	is := func(value delta.Value) func(delta.Op) bool {
+		return func(op delta.Op) bool { return op.Attributes.Get(key) == value }
+	}
+	isPlain := is(delta.String("plain"))
+	if !slices.ContainsFunc(body, isPlain) || slices.ContainsFunc(base, isPlain) || !slices.ContainsFunc(base, is(delta.Bool(true))) {
+		return body
+	}
+	body = slices.Clone(body)
+	for i, op := range body {
+		if isPlain(op) {
+			body[i].Attributes = op.Attributes.With(key, delta.Bool(true))
+		}
+	}
+	return body
 }
 
 type carrier struct {

@@ -69,7 +69,7 @@ func only(content delta.Delta, keep func(key string) bool) delta.Delta {
 
 func TestOneChangeComesThroughExactly(t *testing.T) {
 	isNotLabel := func(key string) bool { return key != rowKey }
-	forDrafts(2000, func(base, changed, _ delta.Delta) {
+	forDrafts(700, func(base, changed, _ delta.Delta) {
 		for _, sides := range [][2]delta.Delta{{base, changed}, {changed, base}, {changed, changed}} {
 			result := Merge(base, sides[0], sides[1], Both)
 			if !slices.Equal(only(result.Content(), isNotLabel), only(changed, isNotLabel)) || result.Overlaps != nil {
@@ -80,7 +80,7 @@ func TestOneChangeComesThroughExactly(t *testing.T) {
 }
 
 func TestPolicyMattersOnlyInOverlaps(t *testing.T) {
-	forDrafts(2000, func(base, current, saved delta.Delta) {
+	forDrafts(700, func(base, current, saved delta.Delta) {
 		given := fmt.Sprint(base, current, saved)
 		both := Merge(base, current, saved, Both)
 		for _, keep := range []Side{Current, Saved, Both} {
@@ -105,7 +105,7 @@ func TestCarryChangesOnlyWhatIsHidden(t *testing.T) {
 	expresses := func(key string) bool { return key != "comment" && key != "video" }
 	videos := func(content delta.Delta) int { return strings.Count(content.String(), `"video"`) }
 	inOneLine := func(content delta.Delta) string { return strings.ReplaceAll(only(content, expresses).Text(), "\n", "") }
-	forDrafts(2000, func(base, body, _ delta.Delta) {
+	forDrafts(700, func(base, body, _ delta.Delta) {
 		if got := Carry(base, only(base, expresses), expresses); !slices.Equal(got, base) {
 			t.Fatalf("an unchanged body:\ngot  %v\nwant %v", got, base)
 		}

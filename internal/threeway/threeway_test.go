@@ -209,7 +209,7 @@ func TestOneSideWinsOnlyTheOverlaps(t *testing.T) {
 func TestCarry(t *testing.T) {
 	const rest = "alpha|beta|gamma|"
 	expresses := func(key string) bool {
-		return slices.Contains([]string{"bold", "image", "header", "list", "indent", "table"}, key)
+		return slices.Contains([]string{"bold", "image", "header", "list", "indent", "table", "code-block"}, key)
 	}
 	for _, c := range []struct{ name, base, body, want string }{
 		{"mark on kept text", "Price is <comment,bold:40>|", "Cost is 40|", "Cost is <comment:40>|"},
@@ -227,6 +227,7 @@ func TestCarry(t *testing.T) {
 		{"layout", "a<indent:|>b<indent:|>c<list,indent:|>", "a|b<list:|>c<list:|>", "a<indent:|>b<list:|>c<list:|>"},
 		{"line type", "a<blockquote:|>b<blockquote:|>", "a|b<header:|>", "a<blockquote:|>b<header:|>"},
 		{"line break shown as a new line", "Mill Lane<hard-break: >Old Town|", "Mill Lane|Old Town 2|", "Mill Lane<hard-break: >Old Town 2|"},
+		{"code renamed by Quill", "a<code-block:|>", "a<code-block=plain:|>b<code-block=plain:|>", "a<code-block:|>b<code-block:|>"},
 		{"row ids", row("q1", "a", "b"), row("x", "x", "b", "c") + row("y", "y", "z", "w"), row("q1", "x", "b", "c") + row("y", "y", "z", "w")},
 	} {
 		t.Run(c.name, func(t *testing.T) { check(t, Carry(rich(c.base), rich(c.body), expresses), c.want) })
