@@ -2,6 +2,7 @@ package align
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,7 +43,9 @@ type passage struct {
 }
 
 func (p *passage) read(t Text, s Span) {
-	*p = passage{p.keys[:0], p.starts[:0], p.words[:0], p.pieces[:0]}
+	pieces, words := s.Len()*2/5+2, s.Len()/4+2 // room for prose
+	p.keys, p.starts = slices.Grow(p.keys[:0], pieces), slices.Grow(p.starts[:0], pieces)
+	p.words, p.pieces = slices.Grow(p.words[:0], words), slices.Grow(p.pieces[:0], words)
 	for piece := range Words(t.String, s) {
 		key := t.Key(piece)
 		if !IsBlank(key) {
