@@ -69,7 +69,7 @@ func newDoc(s state, settings settings) *Doc {
 // a replica id hashed from it, so two imports of it merge to one copy.
 func From(content delta.Delta, options ...Option) (*Doc, error) {
 	d := New(options...)
-	if _, err := d.recordHashed(Version{}, content, d.meta); err != nil {
+	if err := d.recordHashed(content, d.meta); err != nil {
 		// To an empty document a retain is merely out of range; say what is really wrong.
 		return nil, cmp.Or(content.CheckContent(), err)
 	}

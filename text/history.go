@@ -76,7 +76,7 @@ func (d *Doc) Restore(v Version, options ...Option) error {
 	p := d.newPlanner(d.present())
 	p.draft(p.keepLinesWhole(d.present().diff(then)))
 	d.draftFields(d.Fields().Diff(fieldValues(then.fieldWrites())))
-	return d.commitCorrection(options)
+	return d.commitHashed(d.signature(options))
 }
 
 // Revert takes back one change, as a new change, and keeps the later ones.
@@ -87,19 +87,11 @@ func (d *Doc) Revert(c Change, options ...Option) error {
 		return fmt.Errorf("revert: %w", err)
 	}
 	d.draftInverse(invert(before, after), nil)
-	return d.commitCorrection(options)
+	return d.commitHashed(d.signature(options))
 }
 
 func (d *Doc) draftFields(change delta.Attributes) {
 	for key, value := range change.All() {
 		d.draft.Field(key, value)
 	}
-}
-
-// commitCorrection records the draft under a hashed id, so that two replicas
-// that restore the same text to the same version do not double it.
-func (d *Doc) commitCorrection(options []Option) error {
-	heads := d.log.Heads()
-	_, err := d.commitAs(d.draft.Hash(heads), heads, d.signature(options))
-	return err
 }

@@ -128,27 +128,28 @@ func (d *Doc) commitAs(replica uint64, parents []int, meta oplog.Meta) (Version,
 	return end, nil
 }
 
-// recordHashed records a change to the content at base, under a replica id
-// hashed from its parents and operations, so that a repeat adds nothing. It
-// returns the version that has exactly that content.
-func (d *Doc) recordHashed(base Version, change delta.Delta, meta oplog.Meta) (Version, error) {
-	parents, past, err := d.resolve(base)
-	if err != nil {
-		return Version{}, err
+// commitHashed records the draft on top of everything, under a replica id hashed
+// from its parents and operations. Replicas that make the same change to the
+// same version then merge to one copy of it.
+func (d *Doc) commitHashed(meta oplog.Meta) error {
+	heads := d.log.Heads()
+	_, err := d.commitAs(d.draft.Hash(heads), heads, meta)
+	return err
+}
+
+// recordHashed is commitHashed for a change to the present content.
+func (d *Doc) recordHashed(change delta.Delta, meta oplog.Meta) error {
+	if err := d.plan(d.present(), change); err != nil {
+		return err
 	}
-	if err := d.plan(d.viewAt(past), change); err != nil {
-		return Version{}, err
-	}
-	return d.commitAs(d.draft.Hash(parents), parents, meta)
+	return d.commitHashed(meta)
 }
 
 // join leaves the document with one head, by an operation that does nothing.
 func (d *Doc) join() error {
-	heads := d.log.Heads()
-	if len(heads) <= 1 {
+	if len(d.log.Heads()) <= 1 {
 		return nil
 	}
 	d.newDraft().Join()
-	_, err := d.commitAs(d.draft.Hash(heads), heads, oplog.Meta{})
-	return err
+	return d.commitHashed(oplog.Meta{})
 }

@@ -144,7 +144,7 @@ func (d *Doc) repair(merged *threeway.Result, sides [2]Version, meta oplog.Meta)
 		x, y := d.idAt(a), d.idAt(b)
 		return cmp.Or(cmp.Compare(x.Replica, y.Replica), cmp.Compare(x.Index, y.Index)) < 0
 	}
-	if _, err := d.recordHashed(d.Version(), merged.Repair(content, changes, hasLowerID), meta); err != nil {
+	if err := d.recordHashed(merged.Repair(content, changes, hasLowerID), meta); err != nil {
 		return err
 	}
 	return d.join()
