@@ -111,7 +111,8 @@ export class Session {
   #catchUp({ version, delta }) {
     let change = new this.#Delta(delta ?? []);
     if (this.#unsent) {
-      [change, this.#unsent] = [this.#unsent.transform(change, false), change.transform(this.#unsent, true)];
+      // Our side wins ties: its formatting is the later, and its text carries on what we sent.
+      [change, this.#unsent] = [this.#unsent.transform(change, true), change.transform(this.#unsent, false)];
     }
     this.#version = version;
     this.#online = true;

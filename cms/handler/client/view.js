@@ -121,7 +121,7 @@ export class View {
     const change = new this.#Delta();
     for (const op of shown.ops) {
       const real = withAttributes(op, (key) => key !== "code-token");
-      if (real.attributes?.["code-block"] === "plain") real.attributes["code-block"] = true;
+      if (["plain", "true"].includes(real.attributes?.["code-block"])) real.attributes["code-block"] = true;
       if (op.insert?.[PLACEHOLDER]) real.insert = op.insert[PLACEHOLDER];
       change.push(op.delete && formatsOnly ? { retain: op.delete } : real);
     }
@@ -144,12 +144,18 @@ export class View {
         const shared = ([key, value]) => JSON.stringify(right[key]) === JSON.stringify(value);
         hidden = Object.fromEntries(Object.entries(hiddenAt(at - 1)).filter(shared));
       }
+      if (LINE_TYPES.some((key) => op.attributes?.[key])) {
+        // A line has one type. Quill cannot clear one that it does not know, or has yet to hear of.
+        LINE_TYPES.forEach((key) => (op.retain ? (hidden[key] = null) : delete hidden[key]));
+      }
       result.push(withAttributes({ ...op, attributes: { ...hidden, ...op.attributes } }, () => true));
       at += op.retain ?? op.delete ?? 0;
     }
     return result;
   }
 }
+
+const LINE_TYPES = ["header", "list", "blockquote", "code-block", "table", "thematic-break", "html-block", "front-matter"];
 
 // When a line is split, these hidden attributes do not go to both halves.
 const SINGLE_LINE_KEYS = ["thematic-break", "restart", "code-empty"];
