@@ -3,7 +3,7 @@ package render_test
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -19,13 +19,13 @@ func checkAgainst(t *testing.T, markdown, html string) {
 	t.Helper()
 	content := read(t, parse.Markdown, markdown)
 	exported := write(t, render.Markdown, content)
-	want := strings.Split(meaning(t, html), "\n")
+	want := sync.OnceValue(func() string { return meaning(t, html) })
 	for way, got := range map[string]string{
 		"import":              write(t, render.HTML, content, render.WithUnsafe()),
 		"export, by goldmark": goldmarkHTML(t, exported),
 	} {
-		if got := strings.Split(meaning(t, got), "\n"); !slices.Equal(want, got) {
-			t.Errorf("%s of %.200q (-want +got):\n%s", way, markdown, cmp.Diff(want, got))
+		if got != html && meaning(t, got) != want() {
+			t.Errorf("%s of %.200q (-want +got):\n%s", way, markdown, cmp.Diff(want(), meaning(t, got)))
 		}
 	}
 	if again := read(t, parse.Markdown, exported); !slices.Equal(content, again) {

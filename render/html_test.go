@@ -58,6 +58,14 @@ func TestFootnotes(t *testing.T) {
 	}
 }
 
+func TestQuillsEmbedsAndLayoutSurviveHTML(t *testing.T) {
+	content := fromJSON(t, `[{"insert":{"video":"https://a.b/c"}},{"insert":{"formula":"a < b"}},{"insert":{"image":"d"},"attributes":{"width":"50%"}},
+		{"insert":"\n","attributes":{"align":"right","direction":"rtl","indent":2}},{"insert":"e"},{"insert":"\n","attributes":{"align":"center","list":"bullet"}}]`)
+	if back := read(t, parse.HTML, write(t, render.HTML, content)); !slices.Equal(back, content) {
+		t.Errorf("(-want +got):\n%s", differences(content, back))
+	}
+}
+
 func TestOddMerges(t *testing.T) {
 	line := func(text, attrs string) string {
 		return `{"insert":"` + text + `"},{"insert":"\n","attributes":{` + attrs + `}}`

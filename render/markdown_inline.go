@@ -18,7 +18,7 @@ const (
 	// all, and after maxRounds everything is escaped, which keeps work linear.
 	carefulRounds = 12
 	maxRounds     = 24
-	maxTrials     = 24 // of taking a mend back
+	maxTrials     = 48 // of taking a mend back
 
 	inlineSyntax = "\\`*_~[]<&!"
 	escapable    = inlineSyntax + "#>-+=|:.) \t"
@@ -56,7 +56,7 @@ func (m *markdownWriter) inline(l *outline.Line, where place) string {
 			break
 		}
 	}
-	if round > 1 && round < maxRounds {
+	if round > 0 && round < maxRounds {
 		m.simplify(want, where)
 	}
 	if where == inParagraph {
@@ -197,11 +197,14 @@ func (m *markdownWriter) simplify(want delta.Delta, where place) {
 			s.choice++
 		}
 	}
-	for i := range d.escaped {
-		if d.escaped[i] {
-			d.escaped[i] = false
-			needed := !works()
-			d.escaped[i] = needed
+	for changed := true; changed; { // one escape may be needed only while another stands
+		changed = false
+		for i := range d.escaped {
+			if d.escaped[i] {
+				d.escaped[i] = false
+				needless := works()
+				d.escaped[i], changed = !needless, changed || needless
+			}
 		}
 	}
 	d.write()

@@ -89,7 +89,10 @@ func TestMarkdownRewritesURLsOnce(t *testing.T) {
 // Each round of mending finds one more link here, so the writer must give up
 // on escaping sparingly.
 func TestMarkdownEscapesDeepNesting(t *testing.T) {
-	content := delta.Delta{{Insert: strings.Repeat("[", 100) + "a" + strings.Repeat("](b)", 100) + "\n"}}
+	content := delta.Delta{
+		{Insert: "bold", Attributes: delta.Attributes{}.With("bold", yes)},
+		{Insert: strings.Repeat("[", 100) + "a" + strings.Repeat("](b)", 100) + "\n"},
+	}
 	if back := read(t, parse.Markdown, write(t, render.Markdown, content)); !slices.Equal(back, content) {
 		t.Errorf("got %v", back)
 	}

@@ -127,7 +127,10 @@ func (m *reducer) walk(parent *html.Node, marks []string, isPre bool) {
 }
 
 func describe(n *html.Node) string {
-	if name, ok := synonyms[n.Data]; ok && n.Type == html.ElementNode {
+	if n.Type != html.ElementNode {
+		return ""
+	}
+	if name, ok := synonyms[n.Data]; ok {
 		n.Data = name
 	}
 	var attrs []string
@@ -149,23 +152,28 @@ func (m *reducer) boundary(tag string) {
 }
 
 func (m *reducer) text(text, marks string, isPre bool) {
-	for _, r := range text {
+	for text != "" {
+		n := strings.IndexAny(text, " \t\n")
+		if n < 0 || isPre {
+			n = len(text)
+		}
 		switch {
-		case isPre || !strings.ContainsRune(" \t\n", r):
+		case n > 0:
 			if m.space != nil {
-				m.char(' ', *m.space)
+				m.write(" ", *m.space)
 			}
-			m.char(r, marks)
+			m.write(text[:n], marks)
 		case m.midLine && m.space == nil:
 			m.space = &marks
 		}
+		text = text[max(n, 1):]
 	}
 }
 
-func (m *reducer) char(r rune, marks string) {
+func (m *reducer) write(text, marks string) {
 	if marks != m.marks {
 		m.out.WriteString("{" + marks + "}")
 	}
-	m.out.WriteRune(r)
+	m.out.WriteString(text)
 	m.marks, m.space, m.midLine = marks, nil, true
 }

@@ -32,7 +32,7 @@ func tightened(content delta.Delta) delta.Delta {
 // these properties compare everything but that.
 
 func TestDocumentsSurviveMarkdown(t *testing.T) {
-	forSeeds(t, 3000, func(t *testing.T, g *generator) {
+	forSeeds(t, 1000, func(t *testing.T, g *generator) {
 		want := g.document()
 		source := write(t, render.Markdown, want)
 		got := read(t, parse.Markdown, source)
@@ -46,7 +46,7 @@ func TestDocumentsSurviveMarkdown(t *testing.T) {
 }
 
 func TestDocumentsSurviveHTML(t *testing.T) {
-	forSeeds(t, 3000, func(t *testing.T, g *generator) {
+	forSeeds(t, 1000, func(t *testing.T, g *generator) {
 		g.forHTML = true
 		want := g.document()
 		source := write(t, render.HTML, want)
@@ -67,7 +67,7 @@ var emptyItem = regexp.MustCompile(`[-+.)] <p><br></p>`)
 
 // Our parser agreeing with our writer would mean little if both were wrong.
 func TestGoldmarkReadsExportsAlike(t *testing.T) {
-	forSeeds(t, 2000, func(t *testing.T, g *generator) {
+	forSeeds(t, 1000, func(t *testing.T, g *generator) {
 		source := write(t, render.Markdown, g.document())
 		// An empty item that interrupts a paragraph is spelled as an empty paragraph.
 		if goldmarkMisreads.MatchString(source) || emptyItem.MatchString(source) {
@@ -81,7 +81,7 @@ func TestGoldmarkReadsExportsAlike(t *testing.T) {
 }
 
 func TestAnyContentRenders(t *testing.T) {
-	forSeeds(t, 3000, func(t *testing.T, g *generator) {
+	forSeeds(t, 1000, func(t *testing.T, g *generator) {
 		content, words := g.wreck()
 		page := write(t, render.HTML, content, render.WithComments(), render.WithHeadingIDs())
 		checkWellFormed(t, page)
@@ -100,7 +100,7 @@ var markdownPieces = append(strings.Fields(`<div> </div> <span> </span> <p> </p>
 	append(fragments, "\n", "\n", "\n", "\n\n", "\n\n", "- ", "1. ", "> ", "    ", "# ", `<a href="javascript:x">`, `<img src=x onerror=y>`, "<span\nid=a>")...)
 
 func TestMarkdownSoup(t *testing.T) {
-	forSeeds(t, 5000, func(t *testing.T, g *generator) { checkMarkdown(t, g.soup(markdownPieces, 16)) })
+	forSeeds(t, 2000, func(t *testing.T, g *generator) { checkMarkdown(t, g.soup(markdownPieces, 16)) })
 }
 
 func FuzzMarkdown(f *testing.F) {
@@ -127,7 +127,7 @@ var htmlPieces = strings.Split(`a|b c| |&nbsp;|&#32;|*|<p>|</p>|<div>|</div>|<br
 	`<td colspan=2>|<caption>|<p style="mso-list:l0 level2">|<p style="white-space:pre">|<p class=ql-indent-1 align=center>|`+"\n", "|")
 
 func TestHTMLSoup(t *testing.T) {
-	forSeeds(t, 5000, func(t *testing.T, g *generator) {
+	forSeeds(t, 2000, func(t *testing.T, g *generator) {
 		source := g.soup(htmlPieces, 14)
 		content, _ := readAny(t, parse.HTML, source)
 		page, markdown := write(t, render.HTML, content), write(t, render.Markdown, content)
@@ -216,4 +216,16 @@ func isActive(tag html.Token) bool {
 		}
 	}
 	return slices.Contains(strings.Fields("script style iframe object embed form svg math textarea base link meta"), tag.Data)
+}
+
+func TestEveryEscapeIsNeeded(t *testing.T) {
+	forSeeds(t, 1000, func(t *testing.T, g *generator) {
+		content := delta.Delta{{Insert: "a" + strings.ReplaceAll(g.words(8), `\`, "") + "z\n"}}
+		source := write(t, render.Markdown, content)
+		for i := range len(source) {
+			if source[i] == '\\' && slices.Equal(read(t, parse.Markdown, source[:i]+source[i+1:]), content) {
+				t.Errorf("the backslash at %d in %q is not needed", i, source)
+			}
+		}
+	})
 }

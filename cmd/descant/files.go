@@ -53,14 +53,15 @@ type input struct {
 
 // inputFlags are the flags of commands that read documents.
 type inputFlags struct {
-	From       string `placeholder:"FORMAT" help:"Read as html, markdown, delta, text or descant. The default follows the file's extension."`
-	MaxSize    int    `placeholder:"BYTES" default:"67108864" help:"Refuse larger input (default ${default})."`
-	MaxNesting int    `placeholder:"DEPTH" default:"64" help:"Refuse quotes and lists that nest deeper (default ${default})."`
+	From         string `placeholder:"FORMAT" help:"Read as html, markdown, delta, text or descant. The default follows the file's extension."`
+	MaxSize      int    `placeholder:"BYTES" default:"67108864" help:"Refuse larger input (default ${default})."`
+	MaxNesting   int    `placeholder:"DEPTH" default:"64" help:"Refuse quotes and lists that nest deeper (default ${default})."`
+	MaxExpansion int    `placeholder:"TIMES" default:"16" help:"Refuse input that grows to more than this many times its size when read (default ${default})."`
 }
 
 // read reads a file, or standard input if path is "-".
 func (f inputFlags) read(std streams, path string) (input, error) {
-	in := input{name: path, limits: parse.Limits{Size: f.MaxSize, Nesting: f.MaxNesting}}
+	in := input{name: path, limits: parse.Limits{Size: f.MaxSize, Nesting: f.MaxNesting, Expansion: f.MaxExpansion}}
 	var err error
 	if in.format, err = formatOf(f.From, path); err != nil {
 		return input{}, err
