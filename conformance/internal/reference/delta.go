@@ -42,7 +42,7 @@ func readDelta(cells []cell, change delta.Delta) (hunks []hunk, result []cell, e
 		}
 		for _, c := range touched {
 			c.format = soleType(c.format.Apply(o.Attributes), o.Attributes)
-			if c.char != newline {
+			if !c.isNewline() {
 				c.format = inline(c.format)
 			}
 			result = append(result, c)
@@ -82,9 +82,9 @@ func addHunk(hunks []hunk, h hunk) []hunk {
 // followed by one, past the newline that it now leaves in place.
 func keepLinesWhole(cells []cell, hunks []hunk) (whole []hunk) {
 	for _, h := range hunks {
-		insertMoves := cellAt(h.text, 0).char == newline
-		deleteMoves := h.from < h.to && cells[h.from].char == newline
-		if cellAt(cells, h.to).char != newline || !insertMoves && !deleteMoves {
+		insertMoves := cellAt(h.text, 0).isNewline()
+		deleteMoves := h.from < h.to && cells[h.from].isNewline()
+		if !cellAt(cells, h.to).isNewline() || !insertMoves && !deleteMoves {
 			whole = addHunk(whole, h)
 			continue
 		}
@@ -103,12 +103,11 @@ func keepLinesWhole(cells []cell, hunks []hunk) (whole []hunk) {
 // place inserts the text of a hunk in the gap that keeps it with its line and word.
 func (r *replica) place(cells []cell, h hunk) {
 	left := cellAt(cells, h.from-1)
-	startsLine := h.from == 0 || left.char == newline
-	isNewline := func(c cell) bool { return c.char == newline }
+	startsLine := h.from == 0 || left.isNewline()
 	switch {
-	case startsLine && isNewline(cellAt(h.text, len(h.text)-1)):
+	case startsLine && cellAt(h.text, len(h.text)-1).isNewline():
 		r.insertAfter(left.id, h.text, true)
-	case h.from < h.to && !slices.ContainsFunc(slices.Concat(h.text, cells[h.from:h.to]), isNewline):
+	case h.from < h.to && !slices.ContainsFunc(slices.Concat(h.text, cells[h.from:h.to]), cell.isNewline):
 		r.insertAfter(cells[h.from].id, h.text, false)
 	case startsLine:
 		r.insertAfter(r.tree.beside(cellAt(cells, h.from).id, -1), h.text, false)

@@ -99,10 +99,18 @@ func (r *replica) delete(cells []cell) {
 	}
 }
 
-// markLines marks the newline of each line that [from, to) touches.
+// markLines marks the newline of each line that [from, to) touches. A last line
+// with no newline gets one, to carry the attribute. The rules leave the order
+// open; like the engine, this records the insert ahead of all the marks.
 func (r *replica) markLines(cells []cell, from, to int, attr delta.Attribute) {
+	end := cell{char: newline, format: delta.NewAttributes(attr)}
+	last := cellAt(cells, len(cells)-1)
+	unended := attr.Value.IsSet() && !last.isNewline() && !slices.ContainsFunc(cells[max(from, to-1):], cell.isNewline)
+	if unended {
+		r.insertAfter(last.id, []cell{end}, false)
+	}
 	for i := from; i < len(cells); i++ {
-		if cells[i].char != newline {
+		if !cells[i].isNewline() {
 			continue
 		}
 		write := attr
@@ -111,14 +119,10 @@ func (r *replica) markLines(cells []cell, from, to int, attr delta.Attribute) {
 			write = kind
 		}
 		if r.markCells(cells, i, i+1, write); i+1 >= to {
-			return
+			break
 		}
 	}
-	// A last line with no newline gets one, to carry the attribute.
-	if last := cellAt(cells, len(cells)-1); attr.Value.IsSet() && last.char != newline {
-		end := cell{char: newline, format: delta.NewAttributes(attr)}
-		want := append(r.view(), end)
-		r.insertAfter(last.id, []cell{end}, false)
-		r.repaint(want)
+	if unended {
+		r.repaint(append(r.view()[:len(cells)], end))
 	}
 }

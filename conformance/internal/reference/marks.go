@@ -28,6 +28,8 @@ type cell struct {
 	format delta.Attributes
 }
 
+func (c cell) isNewline() bool { return c.char == newline }
+
 func (c cell) op() delta.Op {
 	if c.Embed.Type != "" {
 		return delta.Op{Embed: c.Embed, Attributes: c.format}
