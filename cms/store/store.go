@@ -95,7 +95,7 @@ func (s *Store) Create(ctx context.Context, id string, doc *text.Doc) error {
 		if err != nil {
 			return err
 		}
-		// Loading shows that the store's limits admit the document.
+		// Loading also shows that the store's limits admit the document.
 		stored, err := s.load(file)
 		if err != nil {
 			return err
@@ -103,17 +103,24 @@ func (s *Store) Create(ctx context.Context, id string, doc *text.Doc) error {
 		if err := checkComplete(stored); err != nil {
 			return err
 		}
-		err = s.transact(ctx, func(tx *sql.Tx) error {
+		if err := e.lock(ctx); err != nil {
+			return err
+		}
+		defer s.cache.unlock(e)
+		var log logState
+		err = s.transact(ctx, func(tx *sql.Tx) (err error) {
 			const claim = `INSERT INTO descant_documents (id, epoch, head) VALUES ($1, 0, 0) ON CONFLICT DO NOTHING`
 			if err := orNoRows(ErrExists)(tx.ExecContext(ctx, claim, e.id)); err != nil {
 				return err
 			}
-			_, err := startLog(ctx, tx, id, stored.Version(), file)
+			log, err = startLog(ctx, tx, id, stored.Version(), file)
 			return err
 		})
 		if err != nil {
 			return err
 		}
+		e.doc = stored
+		e.advance(log)
 		return s.changed(ctx, id)
 	})
 }
