@@ -126,6 +126,16 @@ func (d *Delta) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// UnmarshalJSON reads one of Quill's ops.
+func (op *Op) UnmarshalJSON(data []byte) error {
+	var d Delta
+	err := d.UnmarshalJSON(slices.Concat([]byte("["), data, []byte("]")))
+	if err == nil {
+		*op = append(d, Op{})[0] // an empty op was left out
+	}
+	return err
+}
+
 func opOfTree(tree any) (op Op, err error) {
 	object, _ := tree.(map[string]any)
 	actions := 0
@@ -161,7 +171,8 @@ func insertOfTree(tree any) (string, Embed, error) {
 	object, _ := tree.(map[string]any)
 	for kind, value := range object {
 		if len(object) == 1 && kind != "" {
-			return "", Embed{kind, valueOfTree(value)}, nil
+			v, err := valueOfTree(value)
+			return "", Embed{kind, v}, err
 		}
 	}
 	return "", Embed{}, errors.New("must insert a string, or an embed: an object with one named field")
@@ -171,7 +182,7 @@ func lengthOfTree(tree any) (int, error) {
 	number, _ := tree.(json.Number)
 	f, err := number.Float64()
 	if err != nil || f != math.Trunc(f) || f < 0 || f > maxLength {
-		return 0, fmt.Errorf("has the length %.40s, which is not a whole number in [0, %d]", valueOfTree(tree), maxLength)
+		return 0, fmt.Errorf("has the length %.40s, which is not a whole number in [0, %d]", appendCanonical(nil, tree), maxLength)
 	}
 	return int(f), nil
 }
@@ -183,7 +194,11 @@ func attributesOfTree(tree any) (Attributes, error) {
 	}
 	list := make([]Attribute, 0, 8)
 	for key, value := range object {
-		list = append(list, Attribute{key, valueOfTree(value)})
+		v, err := valueOfTree(value)
+		if err != nil {
+			return Attributes{}, err
+		}
+		list = append(list, Attribute{key, v})
 	}
 	return NewAttributes(list...), nil
 }

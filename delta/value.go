@@ -87,7 +87,11 @@ func ParseValue(text string) (Value, error) {
 	if err := decodeJSON([]byte(text), &tree); err != nil {
 		return Value{}, err
 	}
-	return valueOfTree(tree), nil
+	value, err := valueOfTree(tree)
+	if err != nil {
+		return Value{}, fmt.Errorf("%w: JSON %w", ErrInvalid, err)
+	}
+	return value, nil
 }
 
 // isPlainString reports whether text is a JSON string with no escapes.
@@ -107,15 +111,37 @@ func isPlainInteger(text string) bool {
 	return text != "" && text[0] != '0' && strings.Trim(text, "0123456789") == ""
 }
 
+// maxDepth keeps a value well within what JSON decoders will read.
+const maxDepth = 100
+
 // valueOfTree converts what decodeJSON produced.
-func valueOfTree(tree any) Value {
+func valueOfTree(tree any) (Value, error) {
 	switch tree := tree.(type) {
 	case nil:
-		return Value{}
+		return Value{}, nil
 	case bool:
-		return Bool(tree)
+		return Bool(tree), nil
 	}
-	return Value{string(appendCanonical(nil, tree))}
+	if depth(tree) > maxDepth {
+		return Value{}, fmt.Errorf("has a value nested deeper than the limit of %d", maxDepth)
+	}
+	return Value{string(appendCanonical(nil, tree))}, nil
+}
+
+func depth(tree any) (deepest int) {
+	switch tree := tree.(type) {
+	case []any:
+		for _, element := range tree {
+			deepest = max(deepest, depth(element))
+		}
+	case map[string]any:
+		for _, element := range tree {
+			deepest = max(deepest, depth(element))
+		}
+	default:
+		return 0
+	}
+	return deepest + 1
 }
 
 // appendCanonical writes the canonical spelling: no white space, sorted keys

@@ -120,6 +120,9 @@ func (r *changeReader) read() []oplog.Change {
 		for i := 0; i < len(c.Ops) && d.err == nil; i++ {
 			c.Ops[i] = r.op(c)
 			r.follow(author, c.Ops[i])
+			if w := &r.writers[author]; w.seq > oplog.MaxCount || w.chars < 0 {
+				d.fail("a replica's count is out of range")
+			}
 		}
 		d.charge(r.writers[author].seq - c.Seq)
 	}
@@ -133,7 +136,7 @@ func (r *changeReader) header(c *oplog.Change) (author int) {
 	self := &r.writers[author]
 	flags := h.number(len(h.data) << headerFlags)
 	if flags&jumps != 0 {
-		self.seq, self.chars = h.number(maxCount), int32(h.number(math.MaxInt32))
+		self.seq, self.chars = h.number(oplog.MaxCount), int32(h.number(math.MaxInt32))
 		self.cursor = self.chars
 	}
 	c.ID, c.Chars = oplog.ID{Replica: self.id, Seq: self.seq}, self.chars
@@ -158,6 +161,9 @@ func (r *changeReader) header(c *oplog.Change) (author int) {
 		c.Meta = &oplog.Meta{Author: r.payloads.text(), Message: r.payloads.text()}
 		if nanos := r.payloads.number(1e9); nanos > 0 {
 			c.Meta.Time = time.Unix(int64(r.payloads.signed()), int64(nanos-1)).UTC()
+			if !oplog.IsStorable(c.Meta.Time) {
+				h.fail("a time is out of range")
+			}
 		}
 	}
 	return author
@@ -168,14 +174,14 @@ func (r *changeReader) header(c *oplog.Change) (author int) {
 func (r *changeReader) checkParents(c *oplog.Change) {
 	slices.SortFunc(c.Parents, oplog.ID.Compare)
 	for i, parent := range c.Parents {
-		if parent.Seq < 0 || parent.Seq > maxCount || parent.Replica == c.Replica && parent.Seq >= c.Seq || i > 0 && parent == c.Parents[i-1] {
+		if parent.Seq < 0 || parent.Seq > oplog.MaxCount || parent.Replica == c.Replica && parent.Seq >= c.Seq || i > 0 && parent == c.Parents[i-1] {
 			r.headers.fail("%v has an impossible parent", c.ID)
 		}
 	}
 }
 
 func (r *changeReader) op(c *oplog.Change) oplog.Op {
-	word := r.ops.number(maxCount)
+	word := r.ops.number(oplog.MaxCount)
 	op, extra := oplog.Op{Kind: oplog.Kind(word & (1<<kindBits - 1)), Len: 1}, word>>kindBits
 	most := 0
 	switch op.Kind {

@@ -10,9 +10,6 @@ import (
 	"github.com/descant-text/descant/internal/oplog"
 )
 
-// maxCount bounds sequence numbers and Lamport times far below overflow.
-const maxCount = min(1<<48, math.MaxInt/4)
-
 // A column is a byte string being written.
 type column []byte
 
@@ -98,7 +95,7 @@ func (r *reader) number(limit int) int {
 	return int(n)
 }
 
-func (r *reader) signed() int { return unzigzag(r.number(2 * maxCount)) }
+func (r *reader) signed() int { return unzigzag(r.number(2 * oplog.MaxCount)) }
 
 // count reads how many records follow, and charges their size in memory.
 func (r *reader) count(size int) int {
@@ -143,7 +140,7 @@ func (r *reader) pair() (key string, value delta.Value) {
 		return key, value
 	}
 	value, err := delta.ParseValue(spelling)
-	if err != nil || len(value.String()) > len(spelling) {
+	if err != nil || value.String() != spelling {
 		r.fail("the value of %.40q is not canonical JSON", key)
 	}
 	return key, value

@@ -10,9 +10,8 @@ const deltaOpSize = 80
 
 // encodeContent splits content into its text, the length and formatting of
 // each op, and the keys and values. Attribute sets and their members are
-// spelled out once, and afterwards named by number, from 1. It also returns what
-// decodeContent will charge.
-func encodeContent(content delta.Delta) (text, formats, values column, decoded int) {
+// spelled out once, and afterwards named by number, from 1.
+func encodeContent(content delta.Delta) (text, formats, values column) {
 	size := 0
 	for _, op := range content {
 		size += len(op.Text())
@@ -34,7 +33,6 @@ func encodeContent(content delta.Delta) (text, formats, values column, decoded i
 		sets[op.Attributes], list = len(sets)+1, list[:0]
 		for key, value := range op.Attributes.All() {
 			list = append(list, delta.Attribute{Key: key, Value: value})
-			decoded += len(key) + len(value.String())
 		}
 		formats.number(len(list))
 		for _, attr := range list {
@@ -45,7 +43,7 @@ func encodeContent(content delta.Delta) (text, formats, values column, decoded i
 			}
 		}
 	}
-	return text, formats, values, decoded + deltaOpSize*len(content)
+	return text, formats, values
 }
 
 // A contentReader undoes encodeContent.

@@ -30,14 +30,12 @@ type FileWriter struct {
 	sealer
 }
 
-// Content sets the current content, and returns how much of Limits.Size it
-// will take to read.
-func (w *FileWriter) Content(content delta.Delta) (size int) {
-	text, formats, values, decoded := encodeContent(content)
+// Content sets the current content.
+func (w *FileWriter) Content(content delta.Delta) {
+	text, formats, values := encodeContent(content)
 	w.add(fileText, text)
 	w.add(fileFormats, formats)
 	w.add(fileValues, values)
-	return len(text) + len(formats) + len(values) + decoded
 }
 
 // Deleted sets the text of the tombstones.
@@ -56,13 +54,18 @@ func (w *FileWriter) History(snapshot *oplog.Snapshot, changes []oplog.Change) {
 	cw.addTo(&w.sealer, fileHeaders, fileOps, fileTargets, filePayloads)
 }
 
-// Finish adds the waiting changes, with their text, and returns the file.
-func (w *FileWriter) Finish(waiting []oplog.Change) (file []byte, err error) {
-	if len(waiting) > 0 {
-		if w.columns[fileWaiting], err = EncodeUpdate(waiting); err != nil {
+// Finish adds the waiting updates, and returns the file.
+func (w *FileWriter) Finish(waiting [][]oplog.Change) ([]byte, error) {
+	var updates column
+	for _, changes := range waiting {
+		update, err := EncodeUpdate(changes)
+		if err != nil {
 			return nil, err
 		}
+		updates.number(len(update))
+		updates = append(updates, update...)
 	}
+	w.add(fileWaiting, updates)
 	return w.seal(fileMagic)
 }
 
@@ -97,8 +100,8 @@ func (f FileReader) Deleted() (string, error) {
 	return text, f.envelope.err
 }
 
-// History returns the snapshot, or nil, and the changes after it. Call it
-// first: it has the text decompressed on another core meanwhile.
+// History returns the snapshot, or nil, and the changes after it. Meanwhile
+// it has the text decompressed on another core.
 func (f FileReader) History() (snapshot *oplog.Snapshot, changes []oplog.Change, err error) {
 	e := f.envelope
 	e.prefetch(fileText)
@@ -113,13 +116,19 @@ func (f FileReader) History() (snapshot *oplog.Snapshot, changes []oplog.Change,
 	return snapshot, changes, e.err
 }
 
-// Waiting returns the changes that wait for their parents.
-func (f FileReader) Waiting() ([]oplog.Change, error) {
+// Waiting returns the updates that wait for their parents.
+func (f FileReader) Waiting() (updates [][]oplog.Change, err error) {
 	e := f.envelope
 	e.left = e.Waiting
-	update := e.column(fileWaiting)
-	if len(update) == 0 {
-		return nil, e.err
+	for r := e.reader(fileWaiting); len(r.data) > 0 && e.err == nil; {
+		changes, err := DecodeUpdate(r.take(r.number(len(r.data))), Limits{Size: e.left, Value: e.Value})
+		if err != nil {
+			return nil, err
+		}
+		for i := range changes {
+			e.charge(changes[i].Size())
+		}
+		updates = append(updates, changes)
 	}
-	return DecodeUpdate(update, Limits{Size: e.Waiting, Value: e.Value})
+	return updates, e.err
 }

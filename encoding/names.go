@@ -78,7 +78,7 @@ func (n *names) putChar(c *column, id oplog.CharID) {
 }
 
 func (n *names) getChar(r *reader) oplog.CharID {
-	word := r.number(maxCount)
+	word := r.number(oplog.MaxCount)
 	if word&1 != 0 {
 		n.current = n.getReplica(r)
 	}

@@ -76,7 +76,7 @@ func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
 	}
 	s.Replicas = list(r, changeSize, func() oplog.Forgotten {
 		w := replica()
-		w.seq, w.chars = r.number(maxCount), int32(r.number(math.MaxInt32))
+		w.seq, w.chars = r.number(oplog.MaxCount), int32(r.number(math.MaxInt32))
 		return oplog.Forgotten{Holding: oplog.Holding{Replica: w.id, Ops: w.seq, Digest: r.fixed64()}, Chars: w.chars, Author: r.text()}
 	})
 	if len(s.Replicas) == 0 {
@@ -84,7 +84,7 @@ func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
 		return nil
 	}
 	s.Heads = list(r, changeSize, func() oplog.Head {
-		return oplog.Head{Replica: replica().id, Lamport: r.number(maxCount)}
+		return oplog.Head{Replica: replica().id, Lamport: r.number(oplog.MaxCount)}
 	})
 	s.Embeds = list(r, payloadSize, func() (e oplog.KeptEmbed) {
 		e.Char = n.getChar(r)
@@ -97,7 +97,7 @@ func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
 			w.Key, w.Value = r.pair()
 			n.getAnchors(r, &w.Payload, r.number(startsAfter|endsAfter))
 			w.Stamp.Replica = replica().id
-			if lamport += r.signed(); lamport < 0 || lamport > maxCount {
+			if lamport += r.signed(); lamport < 0 || lamport > oplog.MaxCount {
 				r.fail("a Lamport time is out of range")
 			}
 			w.Stamp.Lamport = lamport
@@ -105,10 +105,10 @@ func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
 		})
 	}
 	s.Stragglers = list(r, opSize, func() oplog.Straggler {
-		return oplog.Straggler{Lamport: r.number(maxCount), Rights: list(r, opSize, func() oplog.CharID { return n.getChar(r) })}
+		return oplog.Straggler{Lamport: r.number(oplog.MaxCount), Rights: list(r, opSize, func() oplog.CharID { return n.getChar(r) })}
 	})
 	s.Order = list(lengths, opSize, func() oplog.Kept {
-		word := lengths.number(min(maxCount, 2*(math.MaxInt32-1)))
+		word := lengths.number(min(oplog.MaxCount, 2*(math.MaxInt32-1)))
 		run := oplog.Kept{Range: oplog.Range{First: n.getChar(r), Len: int32(word>>1) + 1}, Deleted: word&1 != 0}
 		n.writers[n.current].cursor += run.Len
 		r.charge(int(run.Len))

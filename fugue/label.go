@@ -53,10 +53,11 @@ func (s *Sequence) Covers(c Char) iter.Seq[Label] {
 
 // Relabel passes one label of each character and gap between two edges through
 // change: its own, or one of its covers. So it costs O(log n) however much lies
-// between. If the edges are in the wrong order, nothing does.
-func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) {
+// between. If the edges are in the wrong order, nothing does. It reports whether
+// it changed a cover.
+func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) (covered bool) {
 	if !s.Precedes(from, to) {
-		return
+		return false
 	}
 	if to.Char != End {
 		s.cutAt(to)
@@ -71,13 +72,13 @@ func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) {
 	}
 	if first == last {
 		first.relabel(start, end, change)
-		return
+		return false
 	}
 	first.relabel(start, 2*first.n, change)
 	last.relabel(0, end, change)
 	cover := func(children []child) {
 		for i := range children {
-			children[i].cover, s.covered = change(children[i].cover), true
+			children[i].cover, s.covered, covered = change(children[i].cover), true, true
 		}
 	}
 	left, right := &first.node, &last.node
@@ -88,6 +89,7 @@ func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) {
 		left, right = &a.node, &b.node
 	}
 	cover(s.branches[left.parent].children[left.slot+1 : right.slot])
+	return covered
 }
 
 // halfSlot numbers the labels of a leaf in order, two to a run, and returns the

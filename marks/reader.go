@@ -125,18 +125,21 @@ func (r *Reader) known(label fugue.Label) *outcome {
 	return r.above[label]
 }
 
-// stride is the number of layers between outcomes that are kept for the sake
-// of other stacks. Keeping every one would make n comments on a word cost n².
-const stride = 64
+// Keeping the outcome of every layer would make n comments on one word cost n².
+// So a heavy stack keeps one only at its top and at each stride.
+const stride, heavy = 64, 1024
 
 func (r *Reader) resolve(label fugue.Label) *outcome {
 	o, layers := r.known(label), r.set.layers
 	if o != nil {
 		return o
 	}
-	path := make([]fugue.Label, 0, 16)
-	for l := label; o == nil; o = r.known(l) {
-		path, l = append(path, l), layers[l].below
+	path, base := make([]fugue.Label, 0, 16), label
+	for ; o == nil; o = r.known(base) {
+		path, base = append(path, base), layers[base].below
+	}
+	if under := &layers[base]; under.depth%stride != 0 && under.weight > heavy && layers[label].mark < r.floor {
+		under.outcome = nil // it has most likely been covered for good
 	}
 	entrants := make([]int32, 0, 16)
 	for i, l := range slices.Backward(path) {
@@ -145,7 +148,7 @@ func (r *Reader) resolve(label fugue.Label) *outcome {
 		if settled || r.has(int(top.mark)) {
 			entrants = append(entrants, top.mark)
 		}
-		if i%stride != 0 && (!settled || layers[path[i-1]].mark < r.floor) {
+		if i > 0 && top.depth%stride != 0 && (!settled || layers[path[i-1]].mark < r.floor) {
 			continue
 		}
 		if o, entrants = r.set.with(o, entrants), entrants[:0]; settled {

@@ -13,6 +13,8 @@
 package marks
 
 import (
+	"slices"
+
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
 	"github.com/descant-text/descant/internal/grow"
@@ -74,12 +76,18 @@ type Set struct {
 	marks  []Mark  // in order of arrival
 	layers []layer // by label; layers[0] is the empty stack
 	joined map[[2]*outcome]*outcome
+
+	// weight is at least the bytes that the formatting takes when spelled out
+	// for each stretch of text, and covering is the bytes of the marks on covers.
+	weight, covering int
 }
 
 type layer struct {
 	below   fugue.Label
 	above   fugue.Label // the last layer put on this one
 	mark    int32
+	depth   int32
+	weight  int      // of all the marks in the stack
 	outcome *outcome // nil until it is needed
 }
 
@@ -96,11 +104,51 @@ func (s *Set) Add(m Mark, seq *fugue.Sequence) {
 	}
 	mark := int32(len(s.marks))
 	s.marks = append(grow.Double(s.marks, 1), m)
-	seq.Relabel(m.Start, m.End, func(below fugue.Label) fugue.Label {
-		if s.layers[s.layers[below].above].mark != mark {
+	weight := m.weight()
+	covered := seq.Relabel(m.Start, m.End, func(below fugue.Label) fugue.Label {
+		under := s.layers[below]
+		if s.layers[under.above].mark != mark {
 			s.layers[below].above = fugue.Label(len(s.layers))
-			s.layers = append(grow.Double(s.layers, 1), layer{below: below, mark: mark})
+			s.layers = append(grow.Double(s.layers, 1), layer{below: below, mark: mark, depth: under.depth + 1, weight: under.weight + weight})
 		}
+		s.weight += under.weight + weight + s.covering
 		return s.layers[below].above
 	})
+	if covered {
+		s.covering += weight
+		s.weight += weight * 2 * len(s.marks) // each mark starts at most two stretches
+	}
+}
+
+func (m *Mark) weight() int {
+	if !m.Value.IsSet() {
+		return 0
+	}
+	return len(m.Key) + len(m.Value.String())
+}
+
+// Fits reports whether the formatting takes about limit bytes or fewer when it
+// is spelled out for each stretch of text, as a Delta does. A few marks can make
+// that huge: a long link, say, over letters that each have their own colour.
+// It measures only when a cheap bound is not enough.
+func (s *Set) Fits(seq *fugue.Sequence, limit int) bool {
+	if s.weight <= limit {
+		return true
+	}
+	reader, previous, weight := s.Read(seq), unmarked, 0
+	for r := range seq.Runs(fugue.Start) {
+		for _, label := range [...]fugue.Label{r.Label, r.Gap} {
+			if o := reader.outcome(r.First, label); !slices.Equal(o.winners, previous.winners) {
+				for _, mark := range o.winners {
+					weight += s.marks[mark].weight()
+				}
+				previous = o
+			}
+		}
+		if weight > limit {
+			return false
+		}
+	}
+	s.weight = weight
+	return true
 }

@@ -8,7 +8,7 @@ import (
 
 // ApplyDelta edits the document as a Quill change describes. Its retains and
 // deletes count UTF-16 units, and an insert gets exactly the attributes that it
-// lists. Attributes of lines count only on newlines.
+// lists. Attributes of lines count only on newlines and embeds.
 func (d *Doc) ApplyDelta(change delta.Delta) error {
 	err := d.plan(d.present(), change)
 	if err == nil {

@@ -3,7 +3,6 @@ package text
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -38,17 +37,32 @@ func (d *Doc) Compact(cut Version) error {
 	if err != nil {
 		return fmt.Errorf("compact: %w", err)
 	}
+	if d.phase != idle {
+		return errObserving
+	}
+	compacted, err := d.rebuild(heads, d.log.Now())
+	if err != nil || compacted.log.Size() > d.limits.file().Size {
+		// Only a made-up file comes near the counts that a snapshot can hold.
+		return fmt.Errorf("compact: %w: the snapshot would be too large to load", ErrLimit)
+	}
 	d.undo.endStep()
-	d.state = d.rebuild(d.log.Reduce(heads), d.log.Now())
-	d.keystrokes, d.writing, d.draft = 0, false, oplog.Draft{}
-	d.unsigned = d.unsigned || !d.log.CarriesOn(d.replica, d.meta)
+	d.state, d.draft = compacted, oplog.Draft{}
+	d.pen = pen{unsigned: d.unsigned || !d.log.CarriesOn(d.replica, d.meta)}
 	d.undo.forget()
 	return nil
 }
 
-// rebuild returns a new state with the operations of past, compacted at the cut
-// with the given heads.
-func (s *state) rebuild(cut []int, past oplog.Past) state {
+// copyAt returns a new state with the operations of past.
+func (s *state) copyAt(past oplog.Past) state {
+	copied, err := s.rebuild(s.log.Cut(), past)
+	if err != nil {
+		panic("text: a log refused a history that it has already accepted: " + err.Error())
+	}
+	return copied
+}
+
+// rebuild is copyAt, compacted at the cut with the given heads.
+func (s *state) rebuild(cut []int, past oplog.Past) (state, error) {
 	var snapshot *oplog.Snapshot
 	held := slices.Collect(s.log.Between(s.log.PastOf(cut), past))
 	if len(cut) > 0 {
@@ -62,9 +76,9 @@ func (s *state) rebuild(cut []int, past oplog.Past) state {
 	}
 	log, order, err := restoreLog(snapshot, s.log.WithText(held))
 	if err != nil {
-		panic("text: a log refused its own history: " + err.Error())
+		return state{}, err
 	}
-	return replay(log, order)
+	return replay(log, order), nil
 }
 
 // A compactor completes a snapshot of the view at a cut.
@@ -235,9 +249,10 @@ func (c *compactor) keepWrites() {
 			c.snapshot.Marks = append(c.snapshot.Marks, kept(w.Mark))
 		}
 	}
-	fields := c.fieldWrites()
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		c.snapshot.Fields = append(c.snapshot.Fields, kept(fields[key]))
+	for _, key := range c.fieldKeys() {
+		if w := c.field(key); w != nil {
+			c.snapshot.Fields = append(c.snapshot.Fields, kept(w.Mark))
+		}
 	}
 }
 

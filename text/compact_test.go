@@ -79,3 +79,33 @@ func TestChildrenOfADroppedTombstoneKeepTheirPlace(t *testing.T) {
 	do(doc.Insert(3, "X"), doc.Delete(4, 1), doc.Delete(1, 2), doc.Compact(doc.Version()))
 	equal(t, "text", reload(doc).String(), "AXC")
 }
+
+func TestUndoReachesPastDroppedCharacters(t *testing.T) {
+	for _, c := range []struct {
+		initial      string
+		mine, theirs edit
+		want         string
+	}{
+		{"0abcX1", remove(4, 1), remove(1, 3), "0X1"},
+		{"one two three", mark(0, 13, "bold", true), remove(4, 4), "one three"},
+	} {
+		a := typed(1, c.initial)
+		do(a.Insert(4, "d"), a.Delete(4, 1))
+		b, undo := a.Fork(), a.UndoStack()
+		do(c.mine(a), c.theirs(b))
+		a.Begin()
+		do(a.Merge(b))
+		do(a.Compact(got(a.Stable(b.Version()))))
+		got(undo.Undo())
+		same(t, "content", a.Delta(), ops(`[{"insert":"`+c.want+`"}]`))
+	}
+}
+
+func TestAReusedIDShowsAcrossTheCut(t *testing.T) {
+	doc := typed(7, "cat")
+	do(doc.Compact(doc.Version()), doc.Apply(got(typed(7, "cat").ChangesSince(text.Version{}))))
+	for _, word := range []string{"dog", "dogs"} {
+		fails(t, doc.Apply(got(typed(7, word).ChangesSince(text.Version{}))), text.ErrReplicaReused)
+	}
+	equal(t, "text", doc.String(), "cat")
+}

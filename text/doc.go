@@ -29,20 +29,13 @@ type Doc struct {
 	state
 	settings
 
-	// keystrokes is how many bytes may be typed, or characters deleted, with no
-	// more ado. Every change that is not this replica's own resets it.
-	keystrokes int
-	// typing is where a character would carry on the last insert, or -1.
-	typing int
-	// writing is set while the last operation is this replica's, and the only head.
-	writing bool
-	// unsigned is set until an operation has carried the current metadata.
-	unsigned bool
+	pen
+	phase phase
 
 	draft     oplog.Draft
 	waiting   oplog.Queue
 	refused   error
-	observers []*func(delta.Delta)
+	observers []*observer
 	undo      *UndoStack
 }
 
@@ -51,7 +44,7 @@ type state struct {
 	log    *oplog.Log
 	seq    *fugue.Sequence
 	marks  marks.Set
-	fields map[string]marks.Mark
+	fields map[string][]fieldWrite // in order of arrival
 }
 
 // New returns an empty document.
@@ -100,19 +93,6 @@ func (d *Doc) String() string {
 // Delta returns the content.
 func (d *Doc) Delta() delta.Delta { return d.present().content() }
 
-// Fields returns the values set on the document as a whole.
-func (d *Doc) Fields() delta.Attributes { return fieldValues(d.fields) }
-
-func fieldValues(fields map[string]marks.Mark) delta.Attributes {
-	var list []delta.Attribute
-	for key, field := range fields {
-		if !field.Value.IsNull() {
-			list = append(list, delta.Attribute{Key: key, Value: field.Value})
-		}
-	}
-	return delta.NewAttributes(list...)
-}
-
 // play applies the operations of the log from an index on, which insert the
 // characters from firstChar on.
 func (s *state) play(from int, firstChar fugue.Char) {
@@ -135,7 +115,7 @@ func (s *state) play(from int, firstChar fugue.Char) {
 		case e.Kind == oplog.Mark:
 			s.marks.Add(s.log.Marks()[e.Target].Mark, s.seq)
 		case e.Kind == oplog.Field:
-			s.fields = withField(s.fields, s.log.Fields()[e.Target].Mark)
+			s.addField(int(e.Target))
 		}
 	}
 	s.widen(firstChar)
@@ -146,15 +126,4 @@ func (s *state) widen(from fugue.Char) {
 	for c := range s.log.Text.Wide(from) {
 		s.seq.Widen(c)
 	}
-}
-
-// withField records a write in fields unless a later one is there.
-func withField(fields map[string]marks.Mark, write marks.Mark) map[string]marks.Mark {
-	if fields == nil {
-		fields = map[string]marks.Mark{}
-	}
-	if old, ok := fields[write.Key]; !ok || write.Stamp.After(old.Stamp) {
-		fields[write.Key] = write
-	}
-	return fields
 }

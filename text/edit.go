@@ -49,7 +49,8 @@ func (d *Doc) insert(at int, text string) error {
 	d.keystrokes, d.typing = d.keystrokes-len(text), at+n
 	d.log.Insert(oplog.Insert, left, int32(n))
 	d.log.Text.Append(text)
-	if d.seq.Insert(left, n); n < len(text) {
+	d.seq.Insert(left, n)
+	if n < len(text) {
 		d.widen(d.seq.Next() - fugue.Char(n))
 	}
 	return nil
@@ -161,20 +162,6 @@ func (d *Doc) splice(at, n int, op delta.Op) error {
 		draft.Mark(d.rules.Mark(key, value, on))
 	}
 	return d.commit(n == 0 && on.First == on.Last)
-}
-
-// SetField sets a value on the document as a whole, such as its title. Of
-// concurrent values one wins. A nil value removes the field.
-func (d *Doc) SetField(key string, value any) error {
-	v, err := d.limits.pair(key, value)
-	if err == nil {
-		d.newDraft().Field(key, v)
-		err = d.commit(false)
-	}
-	if err != nil {
-		return fmt.Errorf("set field %q: %w", key, err)
-	}
-	return nil
 }
 
 func (d *Doc) checkEdit(at, n int, text string) error {

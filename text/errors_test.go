@@ -1,9 +1,11 @@
 package text_test
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/text"
@@ -39,6 +41,11 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{change(`[{"insert":{"image":"` + long + `"}}]`), text.ErrLimit, "Limits.Value"},
 		{func(d *text.Doc) error { return d.ApplyDelta(delta.Delta{{Insert: "x", Delete: 1}}) }, text.ErrInvalid, "more than one"},
 		{func(*text.Doc) error { return errOf(text.From(ops(`[{"retain":1}]`))) }, text.ErrInvalid, "only inserts"},
+		{mark(0, 1, "k", json.RawMessage(strings.Repeat("[", 101)+strings.Repeat("]", 101))), text.ErrInvalid, "nested deeper"},
+		{func(d *text.Doc) error { return d.Restore(text.Version{}, text.WithTime(time.Unix(1.8e15, 0))) }, text.ErrInvalid, "year"},
+		{func(d *text.Doc) error {
+			return d.Merge(got(text.From(ops(`[{"insert":{"image":"` + long[:1100] + `"}}]`))))
+		}, text.ErrLimit, "Limits.Value"},
 		{func(d *text.Doc) error { return d.Merge(typed(2, long)) }, text.ErrLimit, "Limits.Size"},
 		{func(d *text.Doc) error {
 			return d.Apply(apply(typed(2, "a"), []edit{insert(0, long)})[0])
@@ -92,4 +99,41 @@ func TestABombIsRefusedBeforeItIsUnpacked(t *testing.T) {
 	_, err = text.Content(file, limits)
 	fails(t, err, text.ErrLimit)
 	fails(t, text.New(limits).Apply(got(big.ChangesSince(text.Version{}))), text.ErrLimit)
+}
+
+func TestFormattingTooHeavyToReadIsRefused(t *testing.T) {
+	// Each colour makes one more stretch that spells out the link.
+	paint := func(doc *text.Doc) (err error) {
+		err = doc.Mark(0, 300, "link", strings.Repeat("x", 10_000))
+		for i := 0; i < 300 && err == nil; i++ {
+			err = doc.Mark(i, i+1, "color", i)
+		}
+		return err
+	}
+	limits := text.WithLimits(text.Limits{Size: 1 << 20})
+	doc := typed(1, strings.Repeat("a", 300)).Fork(limits)
+	heavy := doc.Fork(text.WithLimits(text.Limits{}))
+	parent := apply(heavy, []edit{insert(300, "!")})[0]
+	late := update(heavy, func() error { return paint(heavy) })
+
+	fails(t, doc.Merge(heavy), text.ErrLimit)
+	do(doc.Apply(late), doc.Apply(parent))
+	fails(t, doc.Refused(), text.ErrLimit)
+	same(t, "content", doc.Delta(), delta.Delta{{Insert: heavy.String()}})
+	fails(t, paint(doc), text.ErrLimit)
+	same(t, "reloaded", reload(doc, limits).Delta(), doc.Delta())
+}
+
+func TestObserversCanStopButNotEdit(t *testing.T) {
+	doc := typed(1, "a")
+	var stop func()
+	doc.Observe(func(delta.Delta) {
+		stop()
+		for _, err := range []error{doc.Insert(0, "x"), doc.Merge(typed(2, "y")), doc.Compact(doc.Version())} {
+			fails(t, err, text.ErrInvalid)
+		}
+	})
+	stop = doc.Observe(func(delta.Delta) { t.Error("a stopped observer was called") })
+	do(doc.Insert(1, "b"))
+	equal(t, "text", doc.String(), "ab")
 }

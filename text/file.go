@@ -16,9 +16,7 @@ import (
 // updates. The replica id is no part of it.
 func (d *Doc) MarshalBinary() ([]byte, error) {
 	var w encoding.FileWriter
-	if err := d.limits.checkSize(w.Content(d.Delta())); err != nil {
-		return nil, fmt.Errorf("write file: formatting: %w", err) // rather than write what Load would refuse
-	}
+	w.Content(d.Delta())
 	deleted := make([]byte, 0, int(d.seq.Next())-d.Len())
 	for r := range d.seq.Runs(fugue.Start) {
 		if r.Deletes > 0 && r.First != fugue.Start {
@@ -27,7 +25,7 @@ func (d *Doc) MarshalBinary() ([]byte, error) {
 	}
 	w.Deleted(deleted)
 	w.History(d.log.Snapshot(), d.log.Changes(slices.Collect(d.log.Outside(oplog.Past{}))))
-	return w.Finish(d.waiting.Changes())
+	return w.Finish(d.waitingUpdates())
 }
 
 // Content returns the content of a file without decoding its history. It
@@ -35,7 +33,7 @@ func (d *Doc) MarshalBinary() ([]byte, error) {
 // word that the history leads to this content.
 func Content(file []byte, options ...Option) (delta.Delta, error) {
 	var content delta.Delta
-	f, err := encoding.OpenFile(file, defaults().with(options).limits.decoding())
+	f, err := encoding.OpenFile(file, defaults().with(options).limits.file())
 	if err == nil {
 		content, err = f.Content()
 	}
@@ -55,7 +53,7 @@ func Load(file []byte, options ...Option) (*Doc, error) {
 }
 
 func load(file []byte, settings settings) (*Doc, error) {
-	f, err := encoding.OpenFile(file, settings.limits.decoding())
+	f, err := encoding.OpenFile(file, settings.limits.file())
 	if err != nil {
 		return nil, err
 	}
@@ -69,19 +67,18 @@ func load(file []byte, settings settings) (*Doc, error) {
 	if err := cmp.Or(contentErr, deletedErr, waitingErr); err != nil {
 		return nil, err
 	}
+	if !s.marks.Fits(s.seq, settings.limits.Size) {
+		return nil, fmt.Errorf("%w: spelled out, the formatting would take more than Limits.Size", ErrLimit)
+	}
 	if !s.fillText(content.Text(), deleted) || s.log.CheckEmbeds(fugue.Start) != nil || !slices.Equal(s.present().content(), content) {
 		return nil, fmt.Errorf("%w: the content disagrees with the history", ErrDamaged)
 	}
 	d := newDoc(s, settings)
-	for i := range waiting {
-		// Their faults, if any, are no reason to refuse the document.
-		if err := d.receive(waiting[i : i+1]); errors.Is(err, ErrLimit) {
-			return nil, err
-		} else if err != nil {
-			d.refused = fmt.Errorf("waiting update: %w", err)
-		}
+	d.inherit(waiting)
+	if errors.Is(d.refused, ErrLimit) {
+		return nil, d.refused // under higher limits nothing would be lost
 	}
-	return d, settings.limits.checkSize(d.log.Size())
+	return d, nil
 }
 
 // loadHistory returns the state that a file's history leads to, without its text.
@@ -95,8 +92,8 @@ func loadHistory(f encoding.FileReader, limits Limits) (state, error) {
 		// The cause is flattened: whatever it was, in a file it means damage.
 		return state{}, fmt.Errorf("%w: the history is unsound: %s", ErrDamaged, err.Error())
 	}
-	if err := limits.checkSize(log.Size()); err != nil {
-		return state{}, err
+	if log.Size() > limits.file().Size {
+		return state{}, limits.checkSize(log.Size())
 	}
 	return replay(log, order), nil
 }
@@ -130,9 +127,9 @@ func replay(log *oplog.Log, order []fugue.Run) state {
 			s.marks.Add(w.Mark, s.seq)
 		}
 	}
-	for _, w := range log.Fields() {
+	for i, w := range log.Fields() {
 		if w.Op < 0 {
-			s.fields = withField(s.fields, w.Mark)
+			s.addField(i)
 		}
 	}
 	s.play(0, fugue.Start)
@@ -186,9 +183,7 @@ func (s *state) fillText(visible, deleted string) bool {
 // Fork returns a new replica with everything that d holds, and its rules and limits.
 func (d *Doc) Fork(options ...Option) *Doc {
 	fork := d.forkAt(d.log.Now(), options)
-	for _, c := range d.waiting.Changes() {
-		fork.waiting.Add(&c, fork.log)
-	}
+	fork.inherit(d.waitingUpdates())
 	return fork
 }
 
@@ -202,5 +197,5 @@ func (d *Doc) ForkAt(v Version, options ...Option) (*Doc, error) {
 }
 
 func (d *Doc) forkAt(past oplog.Past, options []Option) *Doc {
-	return newDoc(d.rebuild(d.log.Cut(), past), d.offshoot(options))
+	return newDoc(d.copyAt(past), d.offshoot(options))
 }

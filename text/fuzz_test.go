@@ -4,14 +4,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/descant-text/descant/encoding"
-	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/text"
 )
 
@@ -139,76 +136,4 @@ func FuzzTextForms(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestANewerFormatSaysSo(t *testing.T) {
-	doc, next := sample(false)
-	file := got(doc.MarshalBinary())
-	file[fileMagic]++
-	next[updateMagic]++
-	_, err := text.Load(resealed(file, fileMagic))
-	fails(t, err, text.ErrNewerFormat)
-	fails(t, doc.Apply(resealed(next, updateMagic)), text.ErrNewerFormat)
-}
-
-func TestContentThatDisagreesWithHistoryIsRefused(t *testing.T) {
-	changes := got(encoding.DecodeUpdate(got(typed(1, "abc").ChangesSince(text.Version{})), encoding.Limits{Size: 1 << 20}))
-	file := func(content string) []byte {
-		var w encoding.FileWriter
-		w.Content(ops(content))
-		w.History(nil, changes)
-		return got(w.Finish(nil))
-	}
-	equal(t, "honest", got(text.Load(file(`[{"insert":"abc"}]`))).String(), "abc")
-	for _, lie := range []string{`[{"insert":"abcd"}]`, `[{"insert":"abc","attributes":{"bold":true}}]`, `[{"insert":"ab"},{"insert":{"image":"x"}}]`} {
-		_, err := text.Load(file(lie))
-		fails(t, err, text.ErrDamaged)
-	}
-}
-
-// TestDishonestUpdatesAreTreatedAlike points the operations of a real update at
-// random characters and parents. Replicas that got everything else in different
-// orders must all refuse it, or all end up the same.
-func TestDishonestUpdatesAreTreatedAlike(t *testing.T) {
-	accepted, refused := 0, 0
-	forSeeds(t, 400, func(t *testing.T, r *rand.Rand) {
-		g := newGroup(r)
-		g.play(r, 30)
-		liar := got(g.merged().ForkAt(pick(r, g.revisions).version, text.WithReplica(uint64(5*r.IntN(2)+4))))
-		honest := update(liar, func() error { randomEdit(r, liar); randomEdit(r, liar); return nil })
-		changes := got(encoding.DecodeUpdate(honest, encoding.Limits{Size: 1 << 20, Value: 100}))
-		anywhere := func() oplog.CharID { return oplog.CharID{Replica: uint64(r.IntN(2)), Index: int32(r.IntN(6))} }
-		for _, c := range changes {
-			if i := r.IntN(len(c.Ops)); !c.Ops[i].Kind.HasPayload() {
-				c.Ops[i].Target = anywhere()
-			} else if len(c.Payloads) > 0 {
-				c.Payloads[0].Start, c.Payloads[0].End = oplog.Anchor{Char: anywhere()}, oplog.Anchor{Char: anywhere(), After: true}
-			}
-		}
-		updates := append(slices.Clone(g.updates), got(encoding.EncodeUpdate(changes)))
-		var first *text.Doc
-		for range 4 {
-			doc, faulted := text.New(), false
-			for _, i := range r.Perm(len(updates)) {
-				if err := doc.Apply(updates[i]); i == len(updates)-1 {
-					faulted = err != nil
-				} else {
-					do(err)
-				}
-			}
-			if first == nil {
-				first = doc
-				if exercise(t, doc); faulted || doc.Refused() != nil {
-					refused++
-				} else {
-					accepted++
-				}
-			}
-			same(t, "content", doc.Delta(), first.Delta())
-			equal(t, "version", doc.Version(), first.Version())
-		}
-	})
-	if accepted < 50 || refused < 50 {
-		t.Errorf("%d lies were accepted and %d refused; the test needs plenty of both", accepted, refused)
-	}
 }

@@ -72,6 +72,9 @@ func fails(t testing.TB, err, want error) {
 // forSeeds runs a property on seeded random sources. The seed names the subtest.
 func forSeeds(t *testing.T, n int, property func(*testing.T, *rand.Rand)) {
 	t.Helper()
+	if testing.Short() {
+		n = max(n/3, 1)
+	}
 	for seed := range uint64(n) {
 		if !t.Run("", func(t *testing.T) { property(t, rand.New(rand.NewPCG(seed, 1))) }) {
 			return

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/internal/oplog"
 )
 
@@ -22,13 +21,13 @@ func changeOf(c oplog.Commit) Change {
 	return Change{versionOf(c.Parents), versionOf([]oplog.ID{c.Last}), c.Author, c.Time, c.Message}
 }
 
-// History returns the changes since the last compaction, in the order in which
-// they began to arrive here.
+// History returns the changes, in the order in which they began to arrive here.
+// After a compaction it has those whose authors had seen all of the cut.
 func (d *Doc) History() []Change {
 	commits, _ := d.log.Commits()
 	changes := make([]Change, 0, len(commits))
 	for _, c := range commits {
-		if !c.Idle {
+		if !c.Hidden {
 			changes = append(changes, changeOf(c))
 		}
 	}
@@ -75,7 +74,7 @@ func (d *Doc) Restore(v Version, options ...Option) error {
 	then := d.viewAt(past)
 	p := d.newPlanner(d.present())
 	p.draft(p.keepLinesWhole(d.present().diff(then)))
-	d.draftFields(d.Fields().Diff(fieldValues(then.fieldWrites())))
+	d.draftFields(d.present().fieldValues(then.laterKeys).Diff(then.fieldValues(then.laterKeys)))
 	return d.commitHashed(d.signature(options))
 }
 
@@ -88,10 +87,4 @@ func (d *Doc) Revert(c Change, options ...Option) error {
 	}
 	d.draftInverse(invert(before, after), nil)
 	return d.commitHashed(d.signature(options))
-}
-
-func (d *Doc) draftFields(change delta.Attributes) {
-	for key, value := range change.All() {
-		d.draft.Field(key, value)
-	}
 }

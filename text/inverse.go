@@ -17,6 +17,7 @@ type inverse struct {
 	inserted  []oplog.Range
 	deleted   []deletion
 	restyled  []restyling
+	fieldKeys []string
 	oldFields delta.Attributes
 	newFields delta.Attributes
 }
@@ -33,7 +34,8 @@ type restyling struct {
 }
 
 func invert(before, after *view) inverse {
-	inv := inverse{oldFields: fieldValues(before.fieldWrites()), newFields: fieldValues(after.fieldWrites())}
+	keys := slices.Concat(before.laterKeys, after.laterKeys)
+	inv := inverse{fieldKeys: keys, oldFields: before.fieldValues(keys), newFields: after.fieldValues(keys)}
 	before.prepare()
 	deletedTo := -1
 	for d := range before.differences(after) {
@@ -64,8 +66,7 @@ func invert(before, after *view) inverse {
 func takeBack(current, was, is delta.Attributes) delta.Attributes {
 	if lineType(current) != lineType(is) {
 		// Someone has set another line type since; the types are one value.
-		others := func(key string, _ delta.Value) bool { return !delta.IsLineType(key) }
-		was, is = was.Filter(others), is.Filter(others)
+		was, is = was.Filter(notLineType), is.Filter(notLineType)
 	}
 	return is.Diff(was).Filter(func(key string, _ delta.Value) bool { return current.Get(key) == is.Get(key) })
 }
@@ -96,13 +97,20 @@ func (d *Doc) draftInverse(inv inverse, copies copies) (copied []fugue.Run) {
 		}
 	}
 	d.newPlanner(d.present()).draft(b.Delta())
-	d.draftFields(takeBack(d.Fields(), inv.oldFields, inv.newFields))
+	d.draftFields(takeBack(d.present().fieldValues(inv.fieldKeys), inv.oldFields, inv.newFields))
 	return copied
 }
 
 func (d *Doc) patches(inv inverse, copies copies) (patches []patch) {
 	for _, deleted := range inv.deleted {
 		p := patch{revived: deleted.text}
+		for r := range d.runsIn(deleted.text[0].Range) {
+			p.at = int(d.seq.Offset(r.First).Units) // in case compaction has dropped what it followed
+			break
+		}
+		if deleted.after == oplog.StartID {
+			p.at = 0
+		}
 		for r := range d.latest(oplog.Range{First: deleted.after, Len: 1}, copies) {
 			p.at = int(d.seq.Offset(r.First).Units) + d.units(r)
 		}

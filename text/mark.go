@@ -66,7 +66,8 @@ func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
 		if current := lineType(format); delta.IsLineType(attr.Key) && !attr.Value.IsSet() && current.Key != "" && current.Key != attr.Key {
 			write = current
 		}
-		if d.draft.Mark(d.rules.Mark(write.Key, write.Value, marks.Range{First: c, Last: c})); at >= last {
+		d.draft.Mark(d.rules.Mark(write.Key, write.Value, marks.Range{First: c, Last: c}))
+		if at >= last {
 			return
 		}
 	}

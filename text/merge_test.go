@@ -80,6 +80,10 @@ func TestConcurrentEdits(t *testing.T) {
 			a:    []edit{change(`[{"retain":4},{"insert":" ends"}]`)},
 			want: `[{"insert":"Sale","attributes":{"bold":true}},{"insert":" ends"}]`,
 		}, {
+			name: "an embed keeps its own alignment", initial: `[{"insert":{"video":"v"},"attributes":{"align":"center","header":1}}]`,
+			a:    []edit{insert(1, "x")},
+			want: `[{"insert":{"video":"v"},"attributes":{"align":"center"}},{"insert":"x"}]`,
+		}, {
 			name: "false unmarks", initial: `[{"insert":"ab","attributes":{"bold":true}}]`,
 			a:    []edit{mark(0, 1, "bold", false), change(`[{"retain":1},{"retain":1,"attributes":{"bold":false}}]`)},
 			want: `[{"insert":"ab"}]`,

@@ -1,21 +1,19 @@
 package text
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/descant-text/descant/delta"
-	"github.com/descant-text/descant/encoding"
 	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/marks"
 )
 
-// An Option configures a new replica, or one call that records a change.
+// An Option configures a new replica, or one call that records a change. Each
+// call ignores the options that mean nothing to it: the author, time and message
+// apply everywhere, rules and limits only to new replicas, and a replica id to
+// those and to [Doc.ApplyDeltaAt].
 type Option func(*settings)
 
 type settings struct {
@@ -69,55 +67,4 @@ func WithRule(key string, rule marks.Rule) Option {
 		maps.Copy(rules, s.rules)
 		rules[key], s.rules = rule, rules
 	}
-}
-
-// Limits bounds what a document accepts. A zero field means its default.
-type Limits struct {
-	// Size bounds the history of a document, in bytes of memory as [Doc.Size]
-	// estimates them, and with it what a file or update may decompress to.
-	// The default is 256 MiB, and the most is 1 GiB.
-	Size int
-	// Waiting bounds the updates that wait for earlier ones, in the same way.
-	// The default is 128 MiB.
-	Waiting int
-	// Value bounds the bytes of one key, JSON value, author or message.
-	// The default is 16 MiB.
-	Value int
-}
-
-// WithLimits replaces the default limits.
-func WithLimits(limits Limits) Option { return func(s *settings) { s.limits = limits.orDefault() } }
-
-func (l Limits) orDefault() Limits {
-	return Limits{min(cmp.Or(l.Size, 256<<20), 1<<30), cmp.Or(l.Waiting, 128<<20), cmp.Or(l.Value, 16<<20)}
-}
-
-func (l Limits) decoding() encoding.Limits { return encoding.Limits(l) }
-
-func (l Limits) checkSize(size int) error {
-	if size > l.Size {
-		return fmt.Errorf("%w: the document would be larger than Limits.Size, %d bytes", ErrLimit, l.Size)
-	}
-	return nil
-}
-
-func (l Limits) checkValue(strings ...string) error {
-	for _, s := range strings {
-		if len(s) > l.Value {
-			return fmt.Errorf("%w: a value of %d bytes is larger than Limits.Value, %d", ErrLimit, len(s), l.Value)
-		}
-	}
-	return nil
-}
-
-// pair checks a caller's key and converts its value.
-func (l Limits) pair(key string, value any) (delta.Value, error) {
-	if key == "" || !utf8.ValidString(key) {
-		return delta.Value{}, fmt.Errorf("%w: the key %q is empty or not valid UTF-8", ErrInvalid, key)
-	}
-	v, err := delta.ValueOf(value)
-	if err != nil {
-		return delta.Value{}, err
-	}
-	return v, l.checkValue(key, v.String())
 }

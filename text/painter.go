@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/descant-text/descant/delta"
@@ -16,6 +15,7 @@ type painter struct {
 	rules marks.Rules
 	last  fugue.Char // the last character shown
 	open  []stroke   // the marks that reach it, in key order
+	spare []stroke
 	into  *oplog.Draft
 }
 
@@ -28,41 +28,53 @@ type stroke struct {
 // paint takes the next visible characters, from first to last, and the change
 // that their formatting needs.
 func (p *painter) paint(first, last fugue.Char, change delta.Attributes) {
-	p.open = slices.DeleteFunc(p.open, func(s stroke) bool {
-		if value, ok := change.Lookup(s.Key); ok && value == s.Value && p.rules.Of(s.Key) != marks.Line {
-			return false
-		}
+	rest, next := p.open, p.spare[:0]
+	end := func(s stroke) {
 		s.on.Last, s.on.After = p.last, first
 		p.into.Mark(p.rules.Mark(s.Key, s.Value, s.on))
-		return true
-	})
+	}
 	newType := lineType(change).Key
 	for key, value := range change.All() {
 		if newType != "" && key != newType && delta.IsLineType(key) {
 			continue // the new type replaces the old
 		}
-		if i, found := slices.BinarySearchFunc(p.open, key, func(s stroke, key string) int { return strings.Compare(s.Key, key) }); !found {
-			p.open = slices.Insert(p.open, i, stroke{delta.Attribute{Key: key, Value: value}, marks.Range{Before: p.last, First: first}})
+		s := stroke{delta.Attribute{Key: key, Value: value}, marks.Range{Before: p.last, First: first}}
+		for ; len(rest) > 0 && rest[0].Key <= key; rest = rest[1:] {
+			if rest[0].Attribute == s.Attribute && p.rules.Of(key) != marks.Line {
+				s = rest[0]
+			} else {
+				end(rest[0])
+			}
 		}
+		next = append(next, s)
 	}
-	p.last = last
+	for _, s := range rest {
+		end(s)
+	}
+	p.open, p.spare, p.last = next, p.open, last
 }
 
-// A restyle is a change of formatting. Only newlines take the keys of lines.
-type restyle struct{ onText, onNewline delta.Attributes }
+// A restyle is a change of formatting. Text does not take the keys of lines.
+type restyle struct{ onText, onLine delta.Attributes }
 
-// paintLines is paint for text whose newlines need another change than the rest.
-func (p *painter) paintLines(first fugue.Char, text string, change restyle) {
-	for line := range strings.Lines(text) {
-		words, ended := strings.CutSuffix(line, "\n")
+// onEmbed leaves out only the line types: Quill aligns a video by an attribute
+// on the video itself.
+func (r restyle) onEmbed() delta.Attributes { return r.onLine.Filter(notLineType) }
+
+func notLineType(key string, _ delta.Value) bool { return !delta.IsLineType(key) }
+
+// paintText is paint for characters that may need either change.
+func (p *painter) paintText(first fugue.Char, text string, change restyle) {
+	for text != "" {
+		words, rest, ended := strings.Cut(text, "\n")
 		if n := fugue.Char(oplog.RuneCount(words)); n > 0 {
 			p.paint(first, first+n-1, change.onText)
 			first += n
 		}
 		if ended {
-			p.paint(first, first, change.onNewline)
-			first++
+			p.paint(first, first, change.onLine)
 		}
+		first, text = first+1, rest
 	}
 }
 

@@ -114,10 +114,19 @@ func (p *planner) retain(pos int, op delta.Op) {
 	}
 	for r := range p.between(pos, pos+op.Retain) {
 		have := p.format(r)
-		if change := p.restyle(have, have, op.Attributes); change.onText == change.onNewline {
+		change := p.restyle(have, have, op.Attributes)
+		if change.onText == change.onLine {
 			p.paint(r.First, r.Last(), change.onText)
-		} else {
-			p.paintLines(r.First, string(p.log.Text.Slice(r.First, r.Len)), change)
+			continue
+		}
+		for r.Len > 0 {
+			n, embed := p.log.Part(r.First, r.Len)
+			if embed != nil {
+				p.paint(r.First, r.First, change.onEmbed())
+			} else {
+				p.paintText(r.First, string(p.log.Text.Slice(r.First, n)), change)
+			}
+			r.First, r.Len = r.First+fugue.Char(n), r.Len-n
 		}
 	}
 }
@@ -151,10 +160,14 @@ func (p *planner) edit(pos int, e edit) {
 				known[op.Attributes] = change
 			}
 			var first fugue.Char
-			if first, left = draft.Insert(kind, left, op); change.onText == change.onNewline {
+			first, left = draft.Insert(kind, left, op)
+			switch {
+			case change.onText == change.onLine:
 				p.paint(first, left, change.onText)
-			} else {
-				p.paintLines(first, op.Text(), change)
+			case op.IsEmbed():
+				p.paint(first, left, change.onEmbed())
+			default:
+				p.paintText(first, op.Insert, change)
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/encoding"
+	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/text"
 )
 
@@ -271,5 +273,28 @@ func TestUndoAndRedoRetraceTheirSteps(t *testing.T) {
 			}
 			equal(t, "state", state(), states[at])
 		}
+	})
+}
+
+// Replicas that cut their history at different versions send updates that each
+// hold parents of the others. No operation is sent alone, so none can untie them.
+func TestEntangledUpdatesAllApply(t *testing.T) {
+	forSeeds(t, 300, func(t *testing.T, r *rand.Rand) {
+		g := newGroup(r)
+		g.play(r, 40)
+		want := g.merged()
+		parcels := make([][]oplog.Change, 2+r.IntN(5))
+		for _, u := range g.updates {
+			i := r.IntN(len(parcels))
+			parcels[i] = append(parcels[i], got(encoding.DecodeUpdate(u, roomy))...)
+		}
+		doc := text.New()
+		for _, parcel := range parcels {
+			do(doc.Apply(forge(parcel...)))
+			doc = reload(doc)
+		}
+		do(doc.Refused())
+		same(t, "content", doc.Delta(), want.Delta())
+		equal(t, "missing", doc.Missing(), nil)
 	})
 }

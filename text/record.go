@@ -1,7 +1,8 @@
 package text
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/internal/oplog"
@@ -11,7 +12,7 @@ import (
 // time and message given, and the author given or else the previous one.
 func (d *Doc) Begin(options ...Option) {
 	d.meta = d.signature(options)
-	d.unsigned, d.writing, d.keystrokes = true, false, 0
+	d.pen = pen{unsigned: true}
 	d.undo.endStep()
 }
 
@@ -21,57 +22,72 @@ func (d *Doc) signature(options []Option) oplog.Meta {
 	return settings{meta: oplog.Meta{Author: d.meta.Author}}.with(options).meta
 }
 
-// Observe calls f after each call that changes the content, local or remote,
-// with the Delta that takes the old content to the new. It does so until stop
-// is called. f may read the document but not edit it.
-func (d *Doc) Observe(f func(change delta.Delta)) (stop func()) {
-	d.observers, d.keystrokes = append(d.observers, &f), 0
-	return func() {
-		d.observers = slices.DeleteFunc(slices.Clone(d.observers), func(g *func(delta.Delta)) bool { return g == &f })
-	}
+// A pen is what a replica knows about its own next edit.
+type pen struct {
+	// keystrokes is how many bytes may be typed, or characters deleted, straight
+	// into the log and the sequence, with no draft and no check of the limits.
+	keystrokes int
+	// typing is where a character would carry on the last insert, or -1.
+	typing int
+	// unsigned is set until an operation has carried the current metadata.
+	unsigned bool
 }
 
-// publish applies what the log has gained since an earlier state.
-func (d *Doc) publish(before oplog.Past) {
-	d.play(before.Floor(), d.seq.Next())
-	d.notify(before)
-}
+// lift sends the next edit the long way.
+func (p *pen) lift() { p.keystrokes = 0 }
 
-func (d *Doc) notify(before oplog.Past) {
-	d.keystrokes = 0
-	if len(d.observers) == 0 {
-		return
-	}
-	if change := d.viewAt(before).diff(d.present()); len(change) > 0 {
-		for _, f := range d.observers {
-			(*f)(change)
-		}
-	}
-}
+// A phase is what a document is in the middle of.
+type phase uint8
 
-// beginLocal readies the log for operations of this replica that add at most
-// size bytes.
-func (d *Doc) beginLocal(size int) error {
-	if err := d.limits.checkSize(d.log.Size() + size); err != nil || d.writing {
+const (
+	idle phase = iota
+	recording
+	notifying
+)
+
+var errObserving = fmt.Errorf("%w: an observer may not edit the document", ErrInvalid)
+
+// transact makes the changes of record as one, or none of them. Then it applies
+// the updates that waited for them, and tells the observers.
+func (d *Doc) transact(record func() error) error {
+	switch d.phase {
+	case recording:
+		return record()
+	case notifying:
+		return errObserving
+	}
+	d.pen.lift()
+	d.phase = recording
+	defer func() { d.phase = idle }()
+	before := d.log.Now()
+	if err := record(); err != nil {
+		d.rewind(before)
 		return err
 	}
-	var meta *oplog.Meta
-	if d.unsigned {
-		meta = new(d.meta)
-		if err := d.checkMeta(meta, size); err != nil {
-			return err
-		}
-	}
-	d.log.Begin(d.replica, d.log.Heads(), meta)
-	d.writing, d.unsigned = true, false
+	d.waiting.Drain(d.log, before, d.apply, func(_ *oplog.Waiting, err error) { d.refuse(err) })
+	d.notify(before)
 	return nil
 }
 
-func (d *Doc) checkMeta(meta *oplog.Meta, size int) error {
-	if err := d.limits.checkValue(meta.Author, meta.Message); err != nil {
-		return err
+// advance plays what the log has gained since an earlier state. Only then does
+// it show whether the formatting is too heavy to be read.
+func (d *Doc) advance(before oplog.Past) error {
+	d.play(before.Floor(), d.seq.Next())
+	if !d.marks.Fits(d.seq, d.limits.Size/2) {
+		d.rewind(before)
+		return fmt.Errorf("%w: spelled out, the formatting would take more than half of Limits.Size, %d bytes", ErrLimit, d.limits.Size)
 	}
-	return d.limits.checkSize(d.log.Size() + size + len(meta.Author) + len(meta.Message))
+	return nil
+}
+
+// rewind takes back operations that have been played. It is slow, and rare.
+func (d *Doc) rewind(before oplog.Past) {
+	if d.log.Len() > before.Floor() {
+		d.undo.endStep()
+		copied := d.copyAt(before)
+		*d.log, copied.log = *copied.log, d.log // callers may be holding the log
+		d.state, d.draft = copied, oplog.Draft{}
+	}
 }
 
 // newDraft returns the draft, emptied.
@@ -85,19 +101,37 @@ func (d *Doc) commit(keystroke bool) error {
 	if d.draft.IsEmpty() {
 		return nil
 	}
-	before := d.log.Now()
-	if err := d.beginLocal(d.draft.Size()); err != nil {
-		return err
+	var meta *oplog.Meta
+	if d.unsigned {
+		meta = new(d.meta)
 	}
-	d.draft.Commit()
-	d.play(before.Floor(), d.seq.Next())
-	d.undo.record(before, keystroke)
-	d.notify(before)
-	if d.typing = -1; len(d.observers) == 0 && d.undo == nil {
-		// With nothing listening, plain inserts and deletes can skip the draft.
+	end := 0
+	err := d.transact(func() error {
+		before := d.log.Now()
+		if err := d.record(d.replica, d.log.Heads(), meta); err != nil {
+			return err
+		}
+		d.undo.record(before, keystroke)
+		end, d.unsigned = d.log.Len(), false
+		return nil
+	})
+	d.typing = -1
+	if err == nil && end == d.log.Len() && len(d.observers) == 0 && d.undo == nil {
 		d.keystrokes = (d.limits.Size - d.log.Size()) / oplog.EditSize(1, 1)
 	}
-	return nil
+	return err
+}
+
+// record adds the draft to the log, and plays it. A nil meta carries on the
+// replica's previous change.
+func (d *Doc) record(replica uint64, parents []int, meta *oplog.Meta) error {
+	if err := cmp.Or(d.limits.checkMeta(meta), d.limits.checkSize(d.log.Size()+d.draft.Size()+meta.Size())); err != nil {
+		return err
+	}
+	before := d.log.Now()
+	d.log.Begin(replica, parents, meta)
+	d.draft.Commit()
+	return d.advance(before)
 }
 
 // commitAs records the draft as a change that a replica made on top of some
@@ -107,25 +141,17 @@ func (d *Doc) commitAs(replica uint64, parents []int, meta oplog.Meta) (Version,
 	if d.draft.IsEmpty() {
 		return versionOf(d.log.IDs(parents)), nil
 	}
-	if d.log.Count(replica) > d.log.CountIn(d.log.PastOf(parents), replica) {
-		// The replica has gone on from there, which is sound only for a repeat.
-		c := d.draft.Change(replica, parents)
-		return versionOf([]oplog.ID{{Replica: replica, Seq: c.Seq + c.Len() - 1}}), d.receive([]oplog.Change{c})
-	}
-	if err := d.checkMeta(&meta, d.draft.Size()); err != nil {
-		return Version{}, err
-	}
-	before, signature := d.log.Now(), &meta
-	if d.log.CarriesOn(replica, meta) {
-		signature = nil
-	}
-	d.log.Begin(replica, parents, signature)
-	d.draft.Commit()
-	end := versionOf([]oplog.ID{d.log.ID(d.log.Len() - 1)})
-	d.writing = false
-	d.wake(before, nil)
-	d.publish(before)
-	return end, nil
+	first := d.log.CountIn(d.log.PastOf(parents), replica)
+	end := versionOf([]oplog.ID{{Replica: replica, Seq: first + d.draft.Len() - 1}})
+	return end, d.transact(func() error {
+		switch {
+		case d.log.Count(replica) > first: // it has gone on from there, which is sound only for a repeat
+			return d.receive([]oplog.Change{d.draft.Change(replica, parents)})
+		case d.log.CarriesOn(replica, meta):
+			return d.record(replica, parents, nil)
+		}
+		return d.record(replica, parents, &meta)
+	})
 }
 
 // commitHashed records the draft on top of everything, under a replica id hashed

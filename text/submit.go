@@ -105,7 +105,7 @@ func (d *Doc) submit(base Version, body delta.Delta, how saveSettings, meta oplo
 	if how.overlaps == Refuse && len(saved.Overlaps) > 0 {
 		return saved, fmt.Errorf("%w: %d, the first at position %d", ErrOverlap, len(saved.Overlaps), saved.Overlaps[0].From)
 	}
-	err = d.atomically(func() error {
+	err = d.transact(func() error {
 		if saved.Base, err = d.commitAs(replica, parents, meta); err != nil {
 			return err
 		}
@@ -154,25 +154,4 @@ func (d *Doc) repair(merged *threeway.Result, sides [2]Version, meta oplog.Meta)
 func (d *Doc) idAt(pos int) oplog.CharID {
 	c, _ := d.present().charAt(pos)
 	return d.log.CharID(c)
-}
-
-// atomically makes the changes of record as one, or none of them. Observers
-// never see the state between two, and waiting updates do not come between.
-func (d *Doc) atomically(record func() error) error {
-	before, observers, waiting := d.log.Now(), d.observers, d.waiting
-	d.observers, d.waiting = nil, oplog.Queue{}
-	err := record()
-	d.observers, d.waiting = observers, waiting
-	if err != nil {
-		if d.log.Len() > before.Floor() {
-			d.undo.endStep()
-			d.state, d.draft = d.rebuild(d.log.Cut(), before), oplog.Draft{}
-		}
-		return err
-	}
-	recorded := d.log.Len()
-	d.wake(before, nil)
-	d.play(recorded, d.seq.Next())
-	d.notify(before)
-	return nil
 }

@@ -26,6 +26,21 @@ func (s Summary) MarshalBinary() ([]byte, error) {
 	return b, nil
 }
 
+// MarshalText returns the binary form in URL-safe Base64, as JSON needs.
+func (s Summary) MarshalText() ([]byte, error) {
+	data, err := s.MarshalBinary()
+	return textForm.AppendEncode(nil, data), err
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (s *Summary) UnmarshalText(text []byte) error {
+	data, err := textForm.AppendDecode(nil, text)
+	if err != nil {
+		return fmt.Errorf("%w: summary: %w", ErrDamaged, err)
+	}
+	return s.UnmarshalBinary(data)
+}
+
 // UnmarshalBinary reads what MarshalBinary wrote.
 func (s *Summary) UnmarshalBinary(data []byte) error {
 	var holdings []oplog.Holding

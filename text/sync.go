@@ -1,6 +1,7 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,12 +27,13 @@ func (d *Doc) ChangesFor(other Summary) ([]byte, error) {
 	return encoding.EncodeUpdate(d.log.Update(missing))
 }
 
-// Apply merges an update. Updates may come in any order, any number of times.
-// Changes whose parents have not arrived wait for them; see [Doc.Missing].
+// Apply merges an update, whole or not at all. Updates may come in any order,
+// any number of times. One whose parents have not all arrived waits for them;
+// see [Doc.Missing].
 func (d *Doc) Apply(update []byte) error {
 	changes, err := encoding.DecodeUpdate(update, d.limits.decoding())
 	if err == nil {
-		err = d.receive(changes)
+		err = d.transact(func() error { return d.receive(changes) })
 	}
 	if err != nil {
 		return fmt.Errorf("apply update: %w", err)
@@ -43,7 +45,17 @@ func (d *Doc) Apply(update []byte) error {
 func (d *Doc) Merge(other *Doc) error {
 	missing, err := other.log.BeyondLog(d.log)
 	if err == nil {
-		err = d.receive(append(other.log.Update(missing), other.waiting.Changes()...))
+		err = d.transact(func() error {
+			changes := other.log.Update(missing)
+			if err := d.limits.checkValues(changes); err != nil {
+				return err
+			}
+			if err := d.receive(changes); err != nil {
+				return err
+			}
+			d.inherit(other.waitingUpdates())
+			return nil
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("merge: %w", err)
@@ -51,71 +63,71 @@ func (d *Doc) Merge(other *Doc) error {
 	return nil
 }
 
-// receive adds the changes that are ready, all or none, and makes the rest wait.
-func (d *Doc) receive(changes []oplog.Change) error {
-	before, checkpoint := d.log.Now(), d.log.Checkpoint()
+// inherit takes over updates that waited elsewhere. Their faults are no reason
+// to refuse the document that held them.
+func (d *Doc) inherit(updates [][]oplog.Change) {
+	for _, changes := range updates {
+		err := d.limits.checkValues(changes)
+		if err == nil {
+			err = d.receive(changes)
+		}
+		if err != nil {
+			d.refuse(err)
+		}
+	}
+}
+
+func (d *Doc) waitingUpdates() (updates [][]oplog.Change) {
+	for _, w := range d.waiting.Updates() {
+		updates = append(updates, w.Changes)
+	}
+	return updates
+}
+
+// receive applies an update, or makes it wait.
+func (d *Doc) receive(changes []oplog.Change) (err error) {
 	d.log.Grow(changes)
-	early, err := d.logReady(changes)
-	if err == nil {
-		early, err = d.admit(early)
-	}
-	if err != nil {
-		d.log.Rollback(checkpoint)
-		return err
-	}
-	// A change may have come ahead of its parents within the same update.
-	d.wake(before, slices.DeleteFunc(early, func(c *oplog.Change) bool { return d.waiting.Add(c, d.log) }))
-	d.writing = false
-	d.publish(before)
-	return nil
-}
-
-func (d *Doc) logReady(changes []oplog.Change) (early []*oplog.Change, err error) {
+	all := make([]*oplog.Change, 0, 4)
 	for i := range changes {
-		c := &changes[i]
-		if _, lacks := d.log.Lacks(c); lacks {
-			early = append(early, c)
-		} else if err := d.logChange(c); err != nil {
-			return nil, err
-		}
+		all = append(all, &changes[i])
 	}
-	return early, nil
-}
-
-func (d *Doc) logChange(c *oplog.Change) error {
-	if err := d.log.Receive(c); err != nil {
+	if _, err := d.apply(all); !errors.Is(err, oplog.ErrEarly) {
 		return err
 	}
-	return d.limits.checkSize(d.log.Size())
-}
-
-func (d *Doc) admit(early []*oplog.Change) ([]*oplog.Change, error) {
-	fresh, size, err := d.waiting.Admit(early, d.log)
-	if size > 0 && d.waiting.Size()+size > d.limits.Waiting {
-		return nil, fmt.Errorf("%w: more than Limits.Waiting, %d bytes, would wait for earlier updates", ErrLimit, d.limits.Waiting)
+	if err := d.log.CheckEarly(changes); err != nil {
+		return err
 	}
-	return fresh, err
-}
-
-// wake logs the ready changes, and then all that waited for anything logged
-// since an earlier state.
-func (d *Doc) wake(since oplog.Past, ready []*oplog.Change) {
-	if d.waiting.Size() > 0 {
-		for s := range d.log.Outside(since) {
-			ready = append(ready, d.waiting.Release(d.log.ID(s.From).Replica, d.log)...)
+	update := oplog.NewWaiting(changes)
+	if !d.waiting.Add(update, d.log, d.limits.Waiting) {
+		return fmt.Errorf("%w: more than Limits.Waiting, %d bytes, would wait for earlier updates", ErrLimit, d.limits.Waiting)
+	}
+	// It may lack only what it holds itself, or what other waiting updates do.
+	d.waiting.Drain(d.log, d.log.Now(), d.apply, func(w *oplog.Waiting, fault error) {
+		if w == update {
+			err = fault
+		} else {
+			d.refuse(fault)
 		}
-	}
-	for ; len(ready) > 0; ready = ready[1:] {
-		checkpoint := d.log.Checkpoint()
-		if err := d.logChange(ready[0]); err != nil {
+	})
+	return err
+}
+
+// apply adds changes to the log and plays them, or else names the one at fault.
+func (d *Doc) apply(changes []*oplog.Change) (fault int, err error) {
+	before, checkpoint := d.log.Now(), d.log.Checkpoint()
+	for i, c := range changes {
+		if err = d.log.Receive(c); err == nil {
+			err = d.limits.checkSize(d.log.Size())
+		}
+		if err != nil {
 			d.log.Rollback(checkpoint)
-			d.refused = fmt.Errorf("waiting update: %w", err)
-			continue
+			return i, err
 		}
-		d.writing = false
-		ready = append(ready, d.waiting.Release(ready[0].Replica, d.log)...)
 	}
+	return len(changes) - 1, d.advance(before)
 }
+
+func (d *Doc) refuse(err error) { d.refused = fmt.Errorf("waiting update: %w", err) }
 
 // A Gap is the operations of a replica with sequence numbers in [From, To).
 type Gap struct {
@@ -133,7 +145,10 @@ func (d *Doc) Missing() []Gap {
 	return gaps
 }
 
-// Refused returns why d last dropped a waiting change, or nil if it never has.
-// Some faults, such as a reused replica id, show only when a change's parents
+// DropWaiting discards the waiting updates, such as when what they need is lost for good.
+func (d *Doc) DropWaiting() { d.waiting = oplog.Queue{} }
+
+// Refused returns why d last dropped a waiting update, or nil if it never has.
+// Some faults, such as a reused replica id, show only when an update's parents
 // arrive, and the sound update that brings them is not made to fail for it.
 func (d *Doc) Refused() error { return d.refused }

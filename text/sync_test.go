@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -29,7 +30,12 @@ func TestUpdatesThatNeedEachOtherBothApply(t *testing.T) {
 	onlyA, onlyB := a.Version(), b.Version()
 	do(a.Merge(b), b.Merge(a), a.Insert(2, "1"), b.Insert(0, "2"))
 	doc := text.New()
-	do(doc.Apply(got(a.ChangesSince(onlyA))), doc.Apply(got(b.ChangesSince(onlyB))))
+	do(doc.Apply(got(a.ChangesSince(onlyA))))
+	equal(t, "half of an update", doc.String(), "")
+	dropped := doc.Fork()
+	dropped.DropWaiting()
+	equal(t, "missing", dropped.Missing(), nil)
+	do(doc.Apply(got(b.ChangesSince(onlyB))))
 	equal(t, "text", doc.String(), "2ab1")
 }
 
@@ -42,7 +48,7 @@ func TestDivergedReplicasSendOnlyWhatIsMissing(t *testing.T) {
 	b := a.Fork(text.WithReplica(2))
 	do(a.Insert(0, "<"), b.Insert(5000, ">"))
 	var sent text.Summary
-	do(sent.UnmarshalBinary(got(a.Summary().MarshalBinary())))
+	do(json.Unmarshal(got(json.Marshal(a.Summary())), &sent))
 	toA, toB := got(b.ChangesFor(sent)), got(a.ChangesFor(b.Summary()))
 	do(a.Apply(toA), b.Apply(toB))
 	equal(t, "a", a.String(), "<"+noise.String()+">")

@@ -33,7 +33,8 @@ type step struct {
 // call on, and is no part of the file.
 func (d *Doc) UndoStack() *UndoStack {
 	if d.undo == nil {
-		d.undo, d.keystrokes = &UndoStack{doc: d}, 0
+		d.undo = &UndoStack{doc: d}
+		d.pen.lift()
 	}
 	return d.undo
 }
@@ -68,12 +69,14 @@ func (u *UndoStack) replay(from, to *[]step) (bool, error) {
 			continue
 		}
 		start, char := d.log.Len(), d.log.NextChar()
+		made := oplog.Stretch{From: start, To: start + d.draft.Len()}
 		u.replaying = true
 		err := d.commit(false)
-		if u.replaying = false; err != nil {
+		u.replaying = false
+		if err != nil {
 			return false, err
 		}
-		*from, *to = (*from)[:len(*from)-1], append(*to, u.stepOf(oplog.Stretch{From: start, To: d.log.Len()}))
+		*from, *to = (*from)[:len(*from)-1], append(*to, u.stepOf(made))
 		for _, r := range originals {
 			for original := range d.log.Ranges(r.First, r.Len) {
 				u.copies = slices.Insert(u.copies, u.copies.search(original.First), copied{original, d.log.CharID(char)})

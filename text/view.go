@@ -21,9 +21,10 @@ type view struct {
 
 	// undone says what to add to each character's count of deletes. One that
 	// was inserted later is hidden by a large count.
-	undone tally
-	later  []int // the marks that the version lacks
-	reader marks.Reader
+	undone    tally
+	later     []int    // the marks that the version lacks
+	laterKeys []string // of the fields set since
+	reader    marks.Reader
 
 	shifts []shift // see locate
 }
@@ -45,6 +46,8 @@ func (s *state) viewAt(past oplog.Past) *view {
 				v.undone = v.undone.add(e.Deleted(), e.Len, -1)
 			case e.Kind == oplog.Mark:
 				v.later = append(v.later, int(e.Target))
+			case e.Kind == oplog.Field:
+				v.laterKeys = append(v.laterKeys, s.log.Fields()[e.Target].Key)
 			}
 		}
 	}
@@ -226,14 +229,4 @@ func (v *view) lastGap(c fugue.Char) fugue.Char {
 		}
 	}
 	return fugue.Start
-}
-
-// fieldWrites returns the winning write to each field.
-func (v *view) fieldWrites() (fields map[string]marks.Mark) {
-	for _, w := range v.log.Fields() {
-		if v.log.Has(v.past, w.Op) {
-			fields = withField(fields, w.Mark)
-		}
-	}
-	return fields
 }

@@ -38,7 +38,7 @@ func (l *Log) open(id uint64, parents []int, past Past, meta *Meta) *segment {
 	r := l.replica(id)
 	if meta != nil {
 		r.meta = meta
-		l.payload += meta.size()
+		l.payload += meta.Size()
 	}
 	s := segment{
 		start: l.next, firstEntry: len(l.entries),
@@ -49,6 +49,7 @@ func (l *Log) open(id uint64, parents []int, past Past, meta *Meta) *segment {
 	for _, parent := range parents {
 		s.lamport = max(s.lamport, l.stampOf(parent).Lamport+1)
 	}
+	l.payload += tipSize * len(past.tips)
 	l.enchain(&s)
 	l.retire(parents)
 	r.segments = append(r.segments, int32(len(l.segments)))
@@ -113,6 +114,12 @@ func (l *Log) Extend(n int32) {
 // Delete adds n deletes of consecutive characters, from target onwards or, for
 // [Backspace], backwards.
 func (l *Log) Delete(kind Kind, target fugue.Char, n int32) {
+	if len(l.spans) > 1 {
+		// To other replicas, a delete is one op for each span that it reaches.
+		_, from := l.nameChar(max(target-1, 1))
+		_, to := l.nameChar(min(max(target+fugue.Char(n*kind.step()), 1), l.next.char-1))
+		l.payload += tipSize * max(to-from, from-to)
+	}
 	e := l.last()
 	if e != nil && e.Kind.Deletes() {
 		// A lone delete has no direction yet, so it can join either kind.
@@ -163,8 +170,8 @@ type Checkpoint struct {
 	entries, segments, spans, embeds, marks, fields int
 	retired, chains, payload                        int
 
-	last  Entry
-	tally tally // of the writer
+	last     Entry
+	progress progress // of the writer
 }
 
 // Checkpoint returns the current state.
@@ -178,7 +185,7 @@ func (l *Log) Checkpoint() Checkpoint {
 		c.last = l.entries[c.entries-1]
 	}
 	if l.writer != nil {
-		c.tally = l.writer.tally
+		c.progress = l.writer.progress
 	}
 	return c
 }
@@ -190,12 +197,12 @@ func (l *Log) Rollback(c Checkpoint) {
 	}
 	for _, s := range slices.Backward(l.segments[c.segments:]) {
 		l.chains[s.chain] = s.previous
-		l.unwind(s.replica, tally{s.seq, s.chars}, len(s.replica.segments)-1)
+		l.unwind(s.replica, progress{s.seq, s.chars}, len(s.replica.segments)-1)
 	}
 	l.writer = nil
 	if c.segments > 0 {
 		l.writer = l.segments[c.segments-1].replica
-		l.unwind(l.writer, c.tally, len(l.writer.segments))
+		l.unwind(l.writer, c.progress, len(l.writer.segments))
 	}
 	if c.entries > 0 {
 		l.entries[c.entries-1] = c.last
@@ -209,12 +216,13 @@ func (l *Log) Rollback(c Checkpoint) {
 	l.Text.truncate(c.next.char)
 }
 
-// unwind takes a replica back to a tally and a number of segments.
-func (l *Log) unwind(r *replica, to tally, segments int) {
-	r.tally, r.segments, r.meta = to, r.segments[:segments], l.base.metaOf(r.id)
+// unwind takes a replica back to a progress and a number of segments.
+func (l *Log) unwind(r *replica, to progress, segments int) {
+	r.progress, r.segments, r.meta = to, r.segments[:segments], l.base.metaOf(r.id)
 	if segments > 0 {
 		r.meta = l.segments[r.segments[segments-1]].meta
 	}
+	r.milestones = r.milestones[:min(len(r.milestones), (r.ops-r.forgotten.ops)/milestone)]
 	if r.digest.ops > r.ops {
 		r.digest = r.forgotten
 	}

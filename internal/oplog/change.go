@@ -12,6 +12,7 @@ import (
 // The errors of a log. Package text documents them for users.
 var (
 	ErrDamaged        = errors.New("damaged data")
+	ErrEarly          = errors.New("its parents have not arrived")
 	ErrLimit          = errors.New("limit exceeded")
 	ErrReplicaReused  = errors.New("replica id reused")
 	ErrUnknownVersion = errors.New("unknown version")
@@ -112,6 +113,9 @@ type Meta struct {
 	Time            time.Time
 }
 
+// IsStorable reports whether a time is one that files and JSON can hold.
+func IsStorable(t time.Time) bool { return t.Year() >= 0 && t.Year() <= 9999 }
+
 // A Change is a stretch of one replica's operations in the form that replicas
 // exchange. Each operation but the first has its predecessor as its only parent.
 type Change struct {
@@ -152,18 +156,32 @@ func (c *Change) Inserted() int {
 
 // Size estimates the bytes that the change takes in memory.
 func (c *Change) Size() int {
-	size := segmentSize + c.Len() + runSize*(len(c.Ops)+len(c.Parents)) + len(c.Text) + c.Meta.size()
+	size := segmentSize + c.Len() + runSize*(len(c.Ops)+len(c.Parents)) + len(c.Text) + c.Meta.Size()
 	for _, p := range c.Payloads {
 		size += payloadSize(p.Key, p.Value)
 	}
 	return size
 }
 
-func (m *Meta) size() int {
+// Size returns the bytes of its text. A nil Meta has none.
+func (m *Meta) Size() int {
 	if m == nil {
 		return 0
 	}
 	return len(m.Author) + len(m.Message)
+}
+
+// lacks returns an operation that c must wait for, given each replica's count.
+func (c *Change) lacks(count func(replica uint64) int) (id ID, lacks bool) {
+	if count(c.Replica) < c.Seq {
+		return ID{c.Replica, c.Seq - 1}, true
+	}
+	for _, parent := range c.Parents {
+		if count(parent.Replica) <= parent.Seq {
+			return parent, true
+		}
+	}
+	return ID{}, false
 }
 
 // followsItself reports whether the replica's previous operation is the only parent.

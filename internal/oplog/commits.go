@@ -12,8 +12,8 @@ type Commit struct {
 	Last    ID
 	Parents []ID
 	Meta
-	// Idle is set if it does nothing but join heads.
-	Idle bool
+	// Hidden is set if it does nothing but join heads, or has no version that can be read.
+	Hidden bool
 }
 
 // Commits returns the changes since the cut in order of arrival, and a function
@@ -27,11 +27,11 @@ func (l *Log) Commits() (commits []Commit, of func(fugue.Char) (commit int, end 
 		if len(s.parents) == 1 && s.forgotten == nil && !s.opens && s.parents[0] >= l.base.heads && l.ID(s.parents[0]).Replica == s.replica.id {
 			bySegment[i] = bySegment[l.segmentOf(s.parents[0])]
 		} else {
-			commits = append(commits, Commit{Parents: slices.Concat(l.IDs(s.parents), s.forgotten), Meta: *s.meta, Idle: true})
+			commits = append(commits, Commit{Parents: slices.Concat(l.IDs(s.parents), s.forgotten), Meta: *s.meta, Hidden: true})
 		}
 		c := &commits[bySegment[i]]
 		c.Last = l.ID(end.op - 1)
-		c.Idle = c.Idle && end.op == s.start.op+1 && l.entries[s.firstEntry].Kind == Join
+		c.Hidden = !l.holdsCut(s.past) || c.Hidden && end.op == s.start.op+1 && l.entries[s.firstEntry].Kind == Join
 	}
 	return commits, func(c fugue.Char) (int, fugue.Char) {
 		if c < l.base.chars {

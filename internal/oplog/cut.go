@@ -18,7 +18,7 @@ func (l *Log) Forget(heads []int, p Past) (s *Snapshot, stragglers, rest []Stret
 		if i := l.segmentOfSeq(r, n-1); i >= 0 {
 			meta = l.segments[r.segments[i]].meta
 		}
-		s.Replicas = append(s.Replicas, Forgotten{Holding{id, n, l.digestOf(r, n)}, l.tallyAt(id, n).chars, meta.Author})
+		s.Replicas = append(s.Replicas, Forgotten{Holding{id, n, l.digestOf(r, n)}, l.progressAt(id, n).chars, meta.Author})
 	}
 	for _, head := range heads {
 		stamp := l.stampOf(head)
@@ -41,13 +41,4 @@ func (l *Log) Before(op int) Past {
 		return s.past
 	}
 	return l.PastOf([]int{op - 1})
-}
-
-// Reduce drops from a version's heads those that are ancestors of others, as
-// only a version that was made up has.
-func (l *Log) Reduce(heads []int) []int {
-	if len(heads) < 2 {
-		return heads
-	}
-	return l.Common([]Past{l.PastOf(heads)})
 }

@@ -103,16 +103,28 @@ func (r *replica) absorb(c *Change) {
 	}
 }
 
+// milestone is the number of operations between digests that are kept.
+const milestone = 1024
+
 // digestOf returns the digest of a replica's first n operations, which must
 // include the forgotten ones.
 func (l *Log) digestOf(r *replica, n int) uint64 {
-	switch d := &r.digest; {
-	case n > d.ops:
-		*d = digest{n, d.sum + l.digestBetween(r, d.ops, n)}
-	case n < d.ops && n-r.forgotten.ops < d.ops-n:
-		return r.forgotten.sum + l.digestBetween(r, r.forgotten.ops, n)
-	case n < d.ops:
-		*d = digest{n, d.sum - l.digestBetween(r, n, d.ops)}
+	passed := (n - r.forgotten.ops) / milestone
+	at := func(i int) digest {
+		if i == 0 {
+			return r.forgotten
+		}
+		return digest{r.forgotten.ops + i*milestone, r.milestones[i-1]}
+	}
+	if r.digest.ops > n || n-r.digest.ops > milestone {
+		for len(r.milestones) < passed {
+			last := at(len(r.milestones))
+			r.milestones = append(r.milestones, last.sum+l.digestBetween(r, last.ops, last.ops+milestone))
+		}
+		r.digest = at(passed)
+	}
+	if r.digest.ops < n {
+		r.digest = digest{n, r.digest.sum + l.digestBetween(r, r.digest.ops, n)}
 	}
 	return r.digest.sum
 }

@@ -36,6 +36,15 @@ func (d *Draft) Reset(l *Log) {
 // IsEmpty reports whether the draft holds no operation.
 func (d *Draft) IsEmpty() bool { return len(d.entries) == 0 && len(d.marks) == 0 }
 
+// Len returns the number of operations.
+func (d *Draft) Len() int {
+	n := len(d.marks)
+	for _, e := range d.entries {
+		n += int(e.Len)
+	}
+	return n
+}
+
 // Size returns the most that committing adds to [Log.Size].
 func (d *Draft) Size() int { return d.size }
 
@@ -120,7 +129,7 @@ func (d *Draft) Commit() {
 // them on top of the given parents.
 func (d *Draft) Change(replica uint64, parents []int) Change {
 	l := d.log
-	made := l.tallyAt(replica, l.CountIn(l.PastOf(parents), replica))
+	made := l.progressAt(replica, l.CountIn(l.PastOf(parents), replica))
 	name := d.namer(func(n int32) CharID { return CharID{replica, made.chars + n} })
 	return Change{
 		ID: ID{replica, made.ops}, Chars: made.chars, Parents: l.IDs(parents),
@@ -129,17 +138,17 @@ func (d *Draft) Change(replica uint64, parents []int) Change {
 	}
 }
 
-// tallyAt returns a replica's tally after n operations, which include the forgotten ones.
-func (l *Log) tallyAt(id uint64, n int) tally {
+// progressAt returns a replica's progress after n operations, which include the forgotten ones.
+func (l *Log) progressAt(id uint64, n int) progress {
 	r := l.replicas[id]
 	switch {
 	case r == nil:
-		return tally{}
+		return progress{}
 	case n == r.ops:
-		return r.tally
+		return r.progress
 	}
 	s := &l.segments[r.segments[l.segmentOfSeq(r, n)]]
-	return tally{n, s.chars + int32(l.pointAt(s.start.op+n-s.seq).char-s.start.char)}
+	return progress{n, s.chars + int32(l.pointAt(s.start.op+n-s.seq).char-s.start.char)}
 }
 
 // namer returns what names characters, with own naming the draft's nth.

@@ -3,6 +3,7 @@ package oplog
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/descant-text/descant/fugue"
@@ -81,7 +82,7 @@ func (l *Log) findChar(id CharID) (c fugue.Char, span int, err error) {
 	if r == nil || id.Index < 1 || id.Index > r.chars {
 		return 0, 0, ErrUnknownVersion
 	}
-	if i := lastWhere(len(r.spans), func(i int) bool { return l.spans[r.spans[i]].index <= id.Index }); i >= 0 {
+	if i := l.spanOf(r, id.Index); i >= 0 {
 		span = int(r.spans[i])
 		s := &l.spans[span]
 		if offset := fugue.Char(id.Index - s.index); offset < l.spanEnd(span)-s.char {
@@ -111,13 +112,15 @@ func (l *Log) Ranges(first fugue.Char, n int32) iter.Seq[Range] {
 	}
 }
 
-// Chars undoes Ranges. It stops at a character that the log lacks.
+// Chars undoes Ranges. It leaves out the characters that the log lacks.
 func (l *Log) Chars(r Range) iter.Seq2[fugue.Char, int32] {
 	return func(yield func(fugue.Char, int32) bool) {
 		for r.Len > 0 {
 			c, span, err := l.findChar(r.First)
 			if err != nil {
-				return
+				n := min(r.Len, l.distanceToKept(r.First))
+				r = Range{r.First.Plus(n), r.Len - n}
+				continue
 			}
 			n := min(r.Len, l.room(span, c, 1))
 			if !yield(c, n) {
@@ -126,6 +129,22 @@ func (l *Log) Chars(r Range) iter.Seq2[fugue.Char, int32] {
 			r = Range{r.First.Plus(n), r.Len - n}
 		}
 	}
+}
+
+// distanceToKept returns how far it is from a character that the log lacks to
+// the replica's next that it has.
+func (l *Log) distanceToKept(id CharID) int32 {
+	if r := l.replicas[id.Replica]; r != nil && id.Index > 0 {
+		if i := l.spanOf(r, id.Index) + 1; i < len(r.spans) {
+			return l.spans[r.spans[i]].index - id.Index
+		}
+	}
+	return math.MaxInt32
+}
+
+// spanOf returns the last of r.spans that starts no later than an index, or -1.
+func (l *Log) spanOf(r *replica, index int32) int {
+	return lastWhere(len(r.spans), func(i int) bool { return l.spans[r.spans[i]].index <= index })
 }
 
 // ID returns the name of an operation on every replica.

@@ -23,6 +23,7 @@ import (
 // The bytes that [Log.Size] charges, counting what the sequence takes too.
 const (
 	indexSize   = 4 // for a character, beside its text
+	tipSize     = 24
 	runSize     = 80
 	segmentSize = 320
 )
@@ -127,18 +128,19 @@ type segment struct {
 
 type replica struct {
 	id uint64
-	tally
+	progress
 	meta     *Meta
 	segments []int32
 	spans    []int32 // by Index
 
-	forgotten digest // covers the operations older than the cut
-	digest    digest // the last one asked for
-	update    int    // the last update that it was in
+	forgotten  digest   // covers the operations older than the cut
+	milestones []uint64 // the digests at regular counts after that
+	digest     digest   // the last one asked for
+	update     int      // the last update that it was in
 }
 
-// A tally counts what a replica has made.
-type tally struct {
+// A progress counts what a replica has made.
+type progress struct {
 	ops   int
 	chars int32
 }

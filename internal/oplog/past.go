@@ -44,16 +44,30 @@ func (l *Log) PastOf(heads []int) Past {
 	if l.areHeads(heads) {
 		return l.Now()
 	}
+	return l.ancestry(heads, 1)
+}
+
+// reduce returns the operations that are no ancestor of another of them.
+func (l *Log) reduce(ops []int) []int {
+	if len(ops) < 2 || l.areHeads(ops) {
+		return ops
+	}
+	ancestors := l.ancestry(ops, 0)
+	return slices.DeleteFunc(slices.Clone(ops), func(op int) bool { return l.Has(ancestors, op) })
+}
+
+// ancestry returns the ancestors of some operations, and those too if self is 1.
+func (l *Log) ancestry(heads []int, self int) Past {
 	p := Past{floor: point{0, l.base.chars}}
 	for _, head := range heads {
 		s := &l.segments[l.segmentOf(head)]
 		if len(heads) == 1 && s.past.floor == s.start {
-			return Past{floor: l.pointAt(head + 1)}
+			return Past{floor: l.pointAt(head + self)}
 		}
 		if s.past.floor.op > p.floor.op {
 			p.floor = s.past.floor
 		}
-		p.tips = append(append(p.tips, s.past.tips...), tip{s.chain, l.pointAt(head + 1)})
+		p.tips = append(append(p.tips, s.past.tips...), tip{s.chain, l.pointAt(head + self)})
 	}
 	slices.SortFunc(p.tips, func(a, b tip) int {
 		return cmp.Or(cmp.Compare(a.chain, b.chain), cmp.Compare(b.end.op, a.end.op))

@@ -11,22 +11,26 @@ import (
 	"github.com/descant-text/descant/marks"
 )
 
-// Lacks returns an operation that c must wait for, if there is one.
-func (l *Log) Lacks(c *Change) (id ID, lacks bool) {
-	if l.Count(c.Replica) < c.Seq {
-		return ID{c.Replica, c.Seq - 1}, true
-	}
-	for _, parent := range c.Parents {
-		if l.Count(parent.Replica) <= parent.Seq {
-			return parent, true
+// CheckEarly refuses changes that would wait in vain, for what was compacted away.
+func (l *Log) CheckEarly(changes []Change) error {
+	for i := range changes {
+		c := &changes[i]
+		for _, parent := range c.Parents {
+			if _, err := l.Op(parent); errors.Is(err, ErrCompacted) && c.Seq >= l.Count(c.Replica) {
+				return fmt.Errorf("%v %w", c.ID, ErrCompacted)
+			}
 		}
 	}
-	return ID{}, false
+	return nil
 }
 
-// Receive adds what is new in a change that lacks nothing, after checking the
-// rest against what the log holds. After an error the caller must roll back.
+// Receive adds what is new in a change, after checking the rest against what
+// the log holds. The error is [ErrEarly] if it must wait. After any error the
+// caller must roll back.
 func (l *Log) Receive(c *Change) error {
+	if _, lacks := c.lacks(l.Count); lacks {
+		return ErrEarly
+	}
 	r := l.replicas[c.Replica]
 	if r == nil {
 		return l.Append(c)
@@ -35,10 +39,17 @@ func (l *Log) Receive(c *Change) error {
 		return reused(c.Replica)
 	}
 	if c.Seq < r.forgotten.ops {
-		if c.Seq+c.Len() <= r.forgotten.ops {
+		n := r.forgotten.ops - c.Seq
+		if n > c.Len() {
+			return nil // nothing is left to compare it with
+		}
+		if prefix := r.forgotten.sum - c.digest(n); c.Seq == 0 && prefix != 0 || c.Check != 0 && Checksum(prefix) != c.Check {
+			return reused(c.Replica)
+		}
+		if n == c.Len() {
 			return nil
 		}
-		c = new(c.skip(r.forgotten.ops - c.Seq))
+		c = new(c.skip(n))
 	}
 	if c.Seq == r.ops {
 		err := l.Append(c)
@@ -48,7 +59,7 @@ func (l *Log) Receive(c *Change) error {
 		return err
 	}
 	known := min(c.Len(), r.ops-c.Seq)
-	if c.digest(known) != l.digestBetween(r, c.Seq, c.Seq+known) {
+	if c.digest(known) != l.digestOf(r, c.Seq+known)-l.digestOf(r, c.Seq) {
 		return reused(c.Replica)
 	}
 	if known == c.Len() {
@@ -74,6 +85,9 @@ func (l *Log) Append(c *Change) error {
 		if !l.holdsCut(past) {
 			return fmt.Errorf("%v %w", c.ID, ErrCompacted)
 		}
+		if len(l.reduce(parents)) < len(parents) {
+			return fmt.Errorf("%v is %w: one of its parents descends from another", c.ID, ErrDamaged)
+		}
 		if l.CountIn(past, c.Replica) != l.Count(c.Replica) {
 			return reused(c.Replica)
 		}
@@ -83,7 +97,7 @@ func (l *Log) Append(c *Change) error {
 }
 
 func (l *Log) appendOps(c *Change) error {
-	if l.writer.tally != (tally{c.Seq, c.Chars}) {
+	if l.writer.progress != (progress{c.Seq, c.Chars}) {
 		return reused(c.Replica)
 	}
 	first, payloads := l.next.char, c.Payloads

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/descant-text/descant/delta"
@@ -97,6 +98,7 @@ func (l *Log) Resolve(version []ID) (heads []int, p Past, err error) {
 	if heads, err = l.Ops(nil, version); err != nil {
 		return nil, Past{}, err
 	}
+	heads = l.reduce(heads)
 	if p = l.PastOf(heads); !l.holdsCut(p) {
 		return nil, Past{}, fmt.Errorf("the version %w", ErrCompacted)
 	}
@@ -119,7 +121,10 @@ func (l *Log) Snapshot() *Snapshot { return l.base.snapshot }
 // order of their characters.
 func Restore(s *Snapshot, stragglers []Change) (*Log, []fugue.Run, error) {
 	l := New()
-	err := l.restoreChars(s)
+	err := s.checkCounts()
+	if err == nil {
+		err = l.restoreChars(s)
+	}
 	if err == nil {
 		err = errors.Join(l.restoreHeads(s), l.restoreWrites(s))
 	}
@@ -143,6 +148,19 @@ func Restore(s *Snapshot, stragglers []Change) (*Log, []fugue.Run, error) {
 	return l, order, nil
 }
 
+// MaxCount bounds sequence numbers and Lamport times far below overflow.
+const MaxCount = min(1<<48, math.MaxInt/4)
+
+// checkCounts leaves room above a snapshot for any log within its limits.
+func (s *Snapshot) checkCounts() error {
+	if slices.ContainsFunc(s.Replicas, func(f Forgotten) bool { return f.Ops > MaxCount/2 || f.Chars > math.MaxInt32/2 }) ||
+		slices.ContainsFunc(s.Heads, func(h Head) bool { return h.Lamport > MaxCount/2 }) ||
+		slices.ContainsFunc(s.Stragglers, func(s Straggler) bool { return s.Lamport > MaxCount/2 }) {
+		return errors.New("a count is too high")
+	}
+	return nil
+}
+
 func (l *Log) restoreChars(s *Snapshot) error {
 	l.base.metas = map[uint64]*Meta{}
 	for _, f := range s.Replicas {
@@ -150,7 +168,7 @@ func (l *Log) restoreChars(s *Snapshot) error {
 			return errors.New("a replica is empty or listed twice")
 		}
 		r := l.replica(f.Replica)
-		r.tally, r.forgotten = tally{f.Ops, f.Chars}, digest{f.Ops, f.Digest}
+		r.progress, r.forgotten = progress{f.Ops, f.Chars}, digest{f.Ops, f.Digest}
 		r.digest, r.meta = r.forgotten, &Meta{Author: f.Author}
 		l.base.metas[r.id] = r.meta
 		l.payload += segmentSize + len(f.Author)
@@ -160,7 +178,7 @@ func (l *Log) restoreChars(s *Snapshot) error {
 			r.spans = append(r.spans, int32(len(l.spans)))
 			l.spans = append(l.spans, span{l.next.char, run.First.Index, r})
 			l.next.char += fugue.Char(run.Len)
-			l.payload += runSize
+			l.payload += runSize / 2
 		}
 	}
 	for _, r := range l.replicas {
@@ -239,7 +257,7 @@ func (l *Log) appendStraggler(c *Change, s Straggler) error {
 	}
 	slices.Sort(parents)
 	past := l.PastOf(parents)
-	if l.holdsCut(past) || l.CountIn(past, c.Replica) != l.Count(c.Replica) {
+	if l.holdsCut(past) || len(l.reduce(parents)) < len(parents) || l.CountIn(past, c.Replica) != l.Count(c.Replica) {
 		return fmt.Errorf("%v is not a straggler", c.ID)
 	}
 	segment := l.open(c.Replica, parents, past, c.Meta)
@@ -276,6 +294,9 @@ func (l *Log) place(order []Kept) ([]fugue.Run, error) {
 		for c, n := range l.Chars(run.Range) {
 			r := fugue.Run{First: c, Len: n}
 			if run.Deleted {
+				if c >= l.base.chars {
+					return nil, errors.New("a character is deleted within the cut, but inserted after it")
+				}
 				r.Deletes = 1
 			}
 			placed, run.Len = append(placed, r), run.Len-n

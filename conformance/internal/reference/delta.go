@@ -42,7 +42,9 @@ func readDelta(cells []cell, change delta.Delta) (hunks []hunk, result []cell, e
 		}
 		for _, c := range touched {
 			c.format = soleType(c.format.Apply(o.Attributes), o.Attributes)
-			if !c.isNewline() {
+			if c.Embed.Type != "" {
+				c.format = c.format.Filter(func(key string, _ delta.Value) bool { return !delta.IsLineType(key) })
+			} else if !c.isNewline() {
 				c.format = inline(c.format)
 			}
 			result = append(result, c)
