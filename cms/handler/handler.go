@@ -86,7 +86,7 @@ type Handler struct {
 	rendering []render.Option
 	// cacheKey sets its renderings apart from those of a handler with other options.
 	cacheKey string
-	rooms    rooms
+	rooms    *rooms
 }
 
 // New returns a handler that serves docs to those whom authorize admits. It
@@ -95,8 +95,7 @@ func New(docs *store.Store, authorize Authorizer, options ...Option) *Handler {
 	if authorize == nil {
 		panic("handler: New needs an Authorizer")
 	}
-	h := &Handler{docs: docs, authorize: authorize, origins: http.NewCrossOriginProtection(), cacheKey: rand.Text()}
-	h.rooms.byID = map[string]*room{}
+	h := &Handler{docs: docs, authorize: authorize, origins: http.NewCrossOriginProtection(), cacheKey: rand.Text(), rooms: newRooms()}
 	for _, option := range options {
 		option(h)
 	}

@@ -225,7 +225,7 @@ func TestProblems(t *testing.T) {
 	check(t, err)
 	check(t, s.docs.Compact(t.Context(), "page", version))
 	base, markdown := "?base="+version.String(), []string{"Content-Type", "text/markdown"}
-	unknown := expect(t, 201, "PUT", s.root+"/docs/a%2Fb", "other", markdown...).Version()
+	unknown := expect(t, 201, "PUT", serveFrom(t, s.db, byQuery).root+"/docs/a%2Fb", "other", markdown...).Version()
 	_, err = s.db.Connect(t).Exec(`DELETE FROM descant_log WHERE id = 'a/b'`)
 	check(t, err)
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/descant-text/descant/cms/handler"
 	"github.com/descant-text/descant/cms/internal/testenv"
+	"github.com/descant-text/descant/cms/pglisten"
 	"github.com/descant-text/descant/cms/store"
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/text"
@@ -137,6 +138,24 @@ func TestCursorsFollowTheText(t *testing.T) {
 	equal(t, s.dial("session=c").follow("change").Cursors[0].Index, 0)
 	_ = a.CloseNow()
 	equal(t, b.follow("leave").ID, cursors[0].ID)
+}
+
+func TestCursorsCrossNodes(t *testing.T) {
+	db := testenv.Postgres(t)
+	s, other := serveFrom(t, db, byQuery), serveFrom(t, db, byQuery)
+	listening := make(chan error)
+	go func() { listening <- pglisten.Run(t.Context(), db.DSN, other.docs) }()
+	t.Cleanup(func() { check(t, <-listening) })
+
+	s.create("red fox\n")
+	a, b := s.open("a"), other.open("b")
+	b.insert(0, "a ")
+	b.follow("ack")
+	check(t, a.Send(t.Context(), testenv.Message{Type: "cursor", Version: a.version, Index: 4, Length: 3}))
+	cursor := b.follow("change").Cursors[0]
+	equal(t, cursor, testenv.Cursor{ID: cursor.ID, Author: "a", Index: 6, Length: 3})
+	_ = a.CloseNow()
+	equal(t, b.follow("leave").ID, cursor.ID)
 }
 
 func TestLiveProblems(t *testing.T) {

@@ -21,9 +21,7 @@ type member struct {
 	version text.Version // what the editor will have once it has read its queue
 	round   int          // the last round that it was sent, or 0
 	held    bool         // its edit is being committed, and the ack will bring it up to date
-	cursor  cursor
-	pointed *text.Version // what the cursor refers to, if there is one
-	moved   int           // the round that first shows the cursor where it is
+	pointer
 }
 
 func newMember(author string, version text.Version, queueLimit int, drop context.CancelCauseFunc) *member {
@@ -31,7 +29,7 @@ func newMember(author string, version text.Version, queueLimit int, drop context
 		queue:   queue{limit: queueLimit, ready: make(chan struct{}, 1)},
 		drop:    drop,
 		version: version,
-		cursor:  cursor{ID: 1 + rand.IntN(math.MaxInt32), Author: author},
+		pointer: pointer{cursor: cursor{ID: 1 + rand.IntN(math.MaxInt32), Author: author}},
 	}
 }
 

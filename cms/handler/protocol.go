@@ -28,8 +28,8 @@ func parseMessage(data []byte) (editorMessage, error) {
 		fault = `its type must be "edit" or "cursor"`
 	case m.Version == nil:
 		fault = "it has no version"
-	case m.Index < 0 || m.Length < 0:
-		fault = "its index or length is negative"
+	case m.Index < 0 || m.Length < 0 || m.Index > 1<<30-m.Length:
+		fault = "its index or length is out of range"
 	default:
 		return m, nil
 	}
@@ -68,29 +68,4 @@ type cursor struct {
 	ID     int    `json:"id"`
 	Author string `json:"author"`
 	selection
-}
-
-// after returns where a selection stands once a change is made.
-func (s selection) after(change delta.Delta) selection {
-	from, to := shift(int(s.Index), change), shift(int(s.Index)+int(s.Length), change)
-	return selection{int32(from), int32(to - from)}
-}
-
-// shift moves a position through a change. Text inserted right at it goes before it.
-func shift(at int, change delta.Delta) int {
-	passed := 0
-	for _, op := range change {
-		if passed > at {
-			break
-		}
-		switch n := op.Len(); {
-		case op.Delete > 0:
-			at -= min(n, at-passed)
-		case op.IsInsert():
-			at, passed = at+n, passed+n
-		default:
-			passed += n
-		}
-	}
-	return at
 }

@@ -2,12 +2,10 @@ package handler
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/descant-text/descant/cms/internal/problem"
 	"github.com/descant-text/descant/cms/store"
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/text"
@@ -17,23 +15,36 @@ import (
 // each of which sends every member one message with all that it has missed.
 // Most members stand at the same version, and share that message.
 type room struct {
+	docs    *store.Store
+	id      string
+	node    string // tells this node's notes from the others'
 	stirred chan struct{}
 	close   context.CancelFunc
 
 	mu      sync.Mutex
 	members []*member
 	round   int // how many have begun
+	guests  map[int]*guest
+	shared  time.Time // when all the members' cursors were last shared
 }
 
 // restPerMember spaces the rounds, which bounds a room's messages a second:
 // the more editors, the more edits each message carries.
 const restPerMember = 100 * time.Microsecond
 
-func (r *room) run(ctx context.Context, docs *store.Store, id string) {
-	changed := docs.Watch(ctx, id)
+func (r *room) run(ctx context.Context) {
+	watcher := r.docs.Watch(ctx, r.id)
 	for {
 		select {
-		case <-changed:
+		case <-watcher.Changed:
+		case note := <-watcher.Notes:
+			news := r.hear(note)
+			for range len(watcher.Notes) {
+				news = r.hear(<-watcher.Notes) || news
+			}
+			if !news {
+				continue
+			}
 		case <-r.stirred:
 		case <-ctx.Done():
 			return
@@ -41,7 +52,7 @@ func (r *room) run(ctx context.Context, docs *store.Store, id string) {
 		// One who joins later waits for the next round: it may come from another
 		// node, with a version that this view is too early to hold.
 		present := r.present()
-		err := docs.View(context.WithoutCancel(ctx), id, func(doc *text.Doc) error {
+		err := r.docs.View(context.WithoutCancel(ctx), r.id, func(doc *text.Doc) error {
 			r.broadcast(doc, present)
 			return nil
 		})
@@ -77,23 +88,18 @@ func (r *room) broadcast(doc *text.Doc, present []*member) {
 		return doc.Diff(v, now)
 	})
 
-	for _, m := range present {
-		if m.pointed == nil || *m.pointed == now {
-			continue
-		}
-		if change, err := changeSince(*m.pointed); err == nil {
-			m.cursor.selection, m.pointed = m.cursor.after(change), &now
-		} else {
-			m.pointed = nil
-		}
+	pointers := r.pointers(present)
+	for _, p := range pointers {
+		p.advance(now, changeSince)
 	}
+	r.shareCursors(pointers[:len(present)], now)
 
 	type standing struct {
 		version text.Version
 		round   int
 	}
 	messageFor := memoize(func(s standing) ([]byte, error) {
-		cursors := r.cursors(now, s.round)
+		cursors := movedAfter(pointers, s.round)
 		if s.round > 0 && s.version == now && len(cursors) == 0 {
 			return nil, nil
 		}
@@ -113,17 +119,6 @@ func (r *room) broadcast(doc *text.Doc, present []*member) {
 	}
 }
 
-// cursors returns those that stand at a version and have moved since a round.
-func (r *room) cursors(at text.Version, round int) []cursor {
-	var cursors []cursor
-	for _, m := range r.members {
-		if m.pointed != nil && *m.pointed == at && m.moved > round {
-			cursors = append(cursors, m.cursor)
-		}
-	}
-	return cursors
-}
-
 // memoize remembers the successes of f.
 func memoize[K comparable, V any](f func(K) (V, error)) func(K) (V, error) {
 	known := map[K]V{}
@@ -135,87 +130,5 @@ func memoize[K comparable, V any](f func(K) (V, error)) func(K) (V, error) {
 			}
 		}
 		return value, err
-	}
-}
-
-// rooms holds a room for each document that has live editors on this node.
-type rooms struct {
-	mu        sync.Mutex
-	byID      map[string]*room
-	closed    bool
-	attending sync.WaitGroup
-}
-
-var errShutdown = problem.New(http.StatusServiceUnavailable, "the server is shutting down")
-
-// attend keeps m in the room of a document while stay runs.
-func (rs *rooms) attend(docs *store.Store, id string, m *member, stay func() error) error {
-	if !rs.join(docs, id, m) {
-		return errShutdown
-	}
-	defer rs.leave(id, m)
-	return stay()
-}
-
-func (rs *rooms) join(docs *store.Store, id string, m *member) bool {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	if rs.closed {
-		return false
-	}
-	r := rs.byID[id]
-	if r == nil {
-		ctx, cancel := context.WithCancel(context.Background())
-		r = &room{stirred: make(chan struct{}, 1), close: cancel}
-		rs.byID[id] = r
-		rs.attending.Go(func() { r.run(ctx, docs, id) })
-	}
-	rs.attending.Add(1)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	m.room, r.members = r, append(r.members, m)
-	m.send(serverMessage{Type: "welcome", ID: m.cursor.ID}.encode())
-	signal(r.stirred)
-	return true
-}
-
-func (rs *rooms) leave(id string, m *member) {
-	defer rs.attending.Done()
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	r := m.room
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
-	if len(r.members) == 0 {
-		r.close()
-		delete(rs.byID, id)
-	}
-	if m.moved > 0 {
-		farewell := serverMessage{Type: "leave", ID: m.cursor.ID}.encode()
-		for _, other := range r.members {
-			other.send(farewell)
-		}
-	}
-}
-
-func (rs *rooms) shutdown(ctx context.Context) error {
-	rs.mu.Lock()
-	rs.closed = true
-	for _, r := range rs.byID {
-		dropAll(r.present(), errShutdown)
-	}
-	rs.mu.Unlock()
-
-	empty := make(chan struct{})
-	go func() {
-		rs.attending.Wait()
-		close(empty)
-	}()
-	select {
-	case <-empty:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

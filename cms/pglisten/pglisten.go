@@ -1,6 +1,7 @@
 // Package pglisten wakes a store when another process writes to the same
 // PostgreSQL database, so that live editors on every node see an edit at once.
-// Without it nothing is lost, but they see it up to a second later.
+// Without it nothing is lost, but they see it up to a second later, and see
+// only the cursors of editors on their own node.
 //
 // It stands apart from package store because LISTEN needs the pgx driver.
 package pglisten
@@ -50,6 +51,6 @@ func listen(ctx context.Context, config *pgx.ConnConfig, docs *store.Store) erro
 		if err != nil {
 			return err
 		}
-		docs.Wake(notification.Payload)
+		docs.Notify(notification.Payload)
 	}
 }

@@ -34,7 +34,7 @@ func TestWritesWakeOtherNodes(t *testing.T) {
 	// Polling signals once a second: too seldom to reach this count in time.
 	wakes := func(write func()) {
 		t.Helper()
-		changed, signals := reader.Watch(ctx, id), 0
+		changed, signals := reader.Watch(ctx, id).Changed, 0
 		testenv.Await(t, "notifications", func() bool {
 			write()
 			select {

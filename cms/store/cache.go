@@ -46,8 +46,9 @@ func (e *entry) measure() int {
 	if e.doc == nil {
 		return 0
 	}
-	const overhead = 1 << 10
-	size := overhead + e.doc.Size()
+	// Size counts what is in use of slices that grow by doubling.
+	const overhead = 4 << 10
+	size := overhead + 2*e.doc.Size()
 	for _, rendering := range e.renderings {
 		size += cap(rendering)
 	}

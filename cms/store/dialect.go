@@ -18,7 +18,7 @@ type dialect struct {
 	// append adds a row to a log and advances its head in one atomic statement,
 	// if the log still has the epoch $2 and the head $3.
 	append string
-	// notify tells other processes of the ids in a JSON array, if it can be done.
+	// notify tells other processes of the payloads in a JSON array, if it can be done.
 	notify string
 	// oneWriter is set if all writes take one lock.
 	oneWriter bool
@@ -61,7 +61,7 @@ var postgres = &dialect{
 	append: `
 		WITH log AS (UPDATE descant_documents SET head = head + 1 WHERE id = $1 AND epoch = $2 AND head = $3 RETURNING id, head)
 		INSERT INTO descant_log SELECT id, head, $4, $5, $6 FROM log`,
-	notify: `SELECT pg_notify('` + Channel + `', id) FROM json_array_elements_text($1::text::json) AS id`,
+	notify: `SELECT pg_notify('` + Channel + `', payload) FROM json_array_elements_text($1::text::json) AS payload`,
 }
 
 // SQLiteDSN returns the name under which the driver modernc.org/sqlite opens a

@@ -2,56 +2,83 @@ package store
 
 import (
 	"context"
-	"encoding/json"
-	"log/slog"
-	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
 
-// Channel is the PostgreSQL channel on which a store announces the id of each
-// document that it changes.
+// Channel is the PostgreSQL channel on which stores tell each other of changes.
+// A payload is a document's id, and then perhaps a newline and a note.
 const Channel = "descant"
+
+// maxPayload is PostgreSQL's limit.
+const maxPayload = 8000 - 1
 
 // pollInterval bounds the delay of a change that nobody announced.
 const pollInterval = time.Second
 
-// Watch returns a channel that receives whenever a document may have changed,
-// until ctx ends: at once after a write through this store or a call of
-// [Store.Wake], and otherwise every second. Signals that are not received in
-// time merge into one.
-func (s *Store) Watch(ctx context.Context, id string) <-chan struct{} {
-	w := make(watcher, 1)
+// A Watcher hears of one document.
+type Watcher struct {
+	// Changed receives whenever the document may have changed: at once after a
+	// write through this store or a notification, and otherwise every second.
+	// Signals that are not received in time merge into one.
+	Changed <-chan struct{}
+	// Notes receives what is passed to [Store.Share], or loses it if full.
+	Notes <-chan string
+}
+
+// Watch follows a document until ctx ends, and keeps it in the cache meanwhile.
+func (s *Store) Watch(ctx context.Context, id string) Watcher {
+	w := watcher{make(chan struct{}, 1), make(chan string, 256)}
 	s.watchers.add(id, w)
+	e := s.cache.acquire(id)
 	go func() {
+		defer s.cache.release(e)
 		defer s.watchers.remove(id, w)
 		for poll := time.Tick(pollInterval); ; {
 			select {
 			case <-poll:
-				w.wake()
+				offer(w.changed, struct{}{})
 			case <-ctx.Done():
 				return
 			}
 		}
 	}()
-	return w
+	return Watcher{w.changed, w.notes}
 }
 
-// Wake tells those who watch a document that another process has changed it.
-func (s *Store) Wake(id string) {
-	s.watchers.mu.Lock()
-	defer s.watchers.mu.Unlock()
-	for _, w := range s.watchers.byID[id] {
-		w.wake()
+// Share passes a note that is not worth storing, such as where a cursor is, to
+// the watchers of a document in every process that listens on [Channel]. It may
+// be lost, and always is on SQLite or if it and the id pass 7,998 bytes.
+func (s *Store) Share(id, note string) {
+	if payload := id + "\n" + note; s.db.dialect.notify != "" && len(payload) <= maxPayload {
+		s.db.announce(payload)
 	}
 }
 
-type watcher chan struct{}
+// Notify hands the store a payload that came on [Channel].
+func (s *Store) Notify(payload string) {
+	id, note, isNote := strings.Cut(payload, "\n")
+	s.watchers.mu.Lock()
+	defer s.watchers.mu.Unlock()
+	for _, w := range s.watchers.byID[id] {
+		if isNote {
+			offer(w.notes, note)
+		} else {
+			offer(w.changed, struct{}{})
+		}
+	}
+}
 
-func (w watcher) wake() {
+type watcher struct {
+	changed chan struct{}
+	notes   chan string
+}
+
+func offer[T any](c chan<- T, value T) {
 	select {
-	case w <- struct{}{}:
+	case c <- value:
 	default:
 	}
 }
@@ -89,53 +116,6 @@ func (s *Store) changed(ctx context.Context, id string) error {
 	case notifies:
 		s.db.announce(id)
 	}
-	s.Wake(id)
+	s.Notify(id)
 	return nil
-}
-
-// An announcer gathers ids to notify other processes of. It does so after the
-// commit because transactions that notify commit one at a time, server-wide.
-type announcer struct {
-	mu      sync.Mutex
-	pending map[string]bool // nil unless the sender runs
-	sender  sync.WaitGroup
-}
-
-func (db *database) announce(id string) {
-	a := &db.announcer
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.pending == nil {
-		a.pending = map[string]bool{}
-		a.sender.Go(db.sendAnnouncements)
-	}
-	a.pending[id] = true
-}
-
-func (db *database) sendAnnouncements() {
-	const gather = 10 * time.Millisecond
-	for ids := db.announcer.take(); len(ids) > 0; ids = db.announcer.take() {
-		ctx, cancel := context.WithTimeout(context.Background(), pollInterval) // by then the others have polled
-		if _, err := db.ExecContext(ctx, db.dialect.notify, jsonArray(ids)); err != nil {
-			slog.Debug("descant: other processes were not notified, and will poll", "error", err)
-		}
-		cancel()
-		time.Sleep(gather)
-	}
-}
-
-// take returns the pending ids. If there are none, the sender must end.
-func (a *announcer) take() []string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	ids := slices.Collect(maps.Keys(a.pending))
-	if clear(a.pending); len(ids) == 0 {
-		a.pending = nil
-	}
-	return ids
-}
-
-func jsonArray(ids []string) string {
-	data, _ := json.Marshal(ids) // strings always marshal
-	return string(data)
 }

@@ -162,7 +162,7 @@ func TestAStaleCacheRefusesNothing(t *testing.T) {
 func TestWatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		docs := testenv.SQLite(t).Open(t)
-		page, other := docs.Watch(t.Context(), "page"), docs.Watch(t.Context(), "other")
+		page, other := docs.Watch(t.Context(), "page").Changed, docs.Watch(t.Context(), "other").Changed
 		create(t, docs, "page", "a")
 		if len(page) != 1 || len(other) != 0 {
 			t.Errorf("a write signalled its own watcher %d times, and another %d", len(page), len(other))
