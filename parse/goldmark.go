@@ -43,6 +43,9 @@ type boundedNesting struct{ parser.BlockParser }
 
 func (b boundedNesting) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	r := readerOf(pc)
+	if parent.Kind() == ast.KindDocument {
+		r.takeBlocks(parent, parent.LastChild()) // the last may still be open
+	}
 	if !r.tooDeep && len(pc.OpenedBlocks()) > r.limits.Nesting {
 		depth := 0
 		for n := parent; n.Parent() != nil; n = n.Parent() {
@@ -56,6 +59,14 @@ func (b boundedNesting) Open(parent ast.Node, reader text.Reader, pc parser.Cont
 		return nil, parser.NoChildren
 	}
 	return b.BlockParser.Open(parent, reader, pc)
+}
+
+// takeBlocks moves the blocks before end out of goldmark's document. It
+// would otherwise make a node for each of their lines, in search of inlines.
+func (r *markdownReader) takeBlocks(document, end ast.Node) {
+	for document.FirstChild() != end {
+		r.root.AppendChild(r.root, document.FirstChild())
+	}
 }
 
 // Continue counts blank lines against the expansion limit. Each visits all the

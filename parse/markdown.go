@@ -26,17 +26,17 @@ func Markdown(src []byte, opts ...Option) (delta.Delta, error) {
 		src = append(src, '\n')
 	}
 	frontMatter, body := cutFrontMatter(src)
-	r := &markdownReader{limits: limits, budget: limits.budget(src), src: string(body)}
+	r := &markdownReader{limits: limits, budget: limits.budget(src), src: string(body), root: ast.NewDocument()}
 	r.inline.Spend = r.budget.spend
 	r.out.Verbatim(string(frontMatter), flag("front-matter"))
 
 	context := parser.NewContext()
 	context.Set(readerKey, r)
-	root := blockParser.Parse(text.NewReader(body), parser.WithContext(context))
+	r.takeBlocks(blockParser.Parse(text.NewReader(body), parser.WithContext(context)), nil)
 	if r.tooDeep {
 		return nil, limits.nestingError()
 	}
-	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
+	for block := r.root.FirstChild(); block != nil; block = block.NextSibling() {
 		r.block(block)
 		r.footnotes()
 	}
@@ -51,6 +51,7 @@ type markdownReader struct {
 	limits  Limits
 	budget  budget
 	src     string
+	root    ast.Node
 	inline  commonmark.Parser
 	out     outline.Builder
 	notes   []*gfm.Footnote // met, but not yet written

@@ -63,6 +63,9 @@ func (m *markdownWriter) line(text string) {
 			m.write(margin.first)
 		}
 	}
+	if rest, ok := strings.CutPrefix(text, "\uFEFF"); ok && !m.written && len(m.margins) == 0 {
+		text = "&#xFEFF;" + rest // or it would be taken for a byte-order mark
+	}
 	if text == "" {
 		m.buf = m.buf[:start+len(bytes.TrimRight(m.buf[start:], " "))]
 	}

@@ -18,7 +18,9 @@ const (
 	// all, and after maxRounds everything is escaped, which keeps work linear.
 	carefulRounds = 12
 	maxRounds     = 24
-	maxTrials     = 48 // of taking a mend back
+	// Each trial of taking a mend back reads the whole line again.
+	maxTrials    = 32
+	maxTrialSize = 4 << 10
 
 	inlineSyntax = "\\`*_~[]<&!"
 	escapable    = inlineSyntax + "#>-+=|:.) \t"
@@ -56,7 +58,7 @@ func (m *markdownWriter) inline(l *outline.Line, where place) string {
 			break
 		}
 	}
-	if round > 0 && round < maxRounds {
+	if round > 0 && round < maxRounds && len(d.source) <= maxTrialSize {
 		m.simplify(want, where)
 	}
 	if where == inParagraph {

@@ -59,6 +59,7 @@ func TestMarkdownComesOutAsItWentIn(t *testing.T) {
 		"> 1. a\n>\n>    ```go title=\"b\"\n>    c\n>    ```\n>\n> 2. [x] d\n",
 		"<div class=\"a\">\n\n<kbd>b</kbd> <!-- c -->\n\n</div>\n",
 		"| a | b |\n| :-- | --: |\n| ![c](d \"e\") |  |\n",
+		"&#xFEFF;a\n",
 		"Two\nlines\n===\n",
 	} {
 		if got := write(t, render.Markdown, read(t, parse.Markdown, source)); got != source {
