@@ -21,13 +21,18 @@ type call struct {
 
 func (c call) String() string { return c.name }
 
-func (c *callsCommand) Run(out io.Writer, b budget) error {
+func (c *callsCommand) Run(out io.Writer, b budget) (err error) {
 	dir, err := os.MkdirTemp("", "descant-bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	chosen, err := choose(slices.Concat(formatCalls(), libraryCalls, commandCalls(dir)), c.Calls)
+	server, closeServer, err := newBackend(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeServer()) }()
+	chosen, err := choose(slices.Concat(formatCalls(), libraryCalls, commandCalls(dir), server.calls()), c.Calls)
 	small, smallErr := newArticle(2_000)
 	large, largeErr := newArticle(1_000_000)
 	if err := errors.Join(err, smallErr, largeErr); err != nil {

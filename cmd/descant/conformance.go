@@ -13,14 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/descant-text/descant/conformance"
 )
-
-func init() {
-	commands = append(commands, kong.DynamicCommand("conformance", "Run the conformance suite on Descant or another engine.", "", &conformanceCommand{}))
-}
 
 // builtinEngine is the --engine that is no command.
 const builtinEngine = "descant"

@@ -1,11 +1,5 @@
 package main
 
-import "github.com/alecthomas/kong"
-
-func init() {
-	commands = append(commands, kong.DynamicCommand("convert", "Convert a document to another format.", "", &convertCommand{}))
-}
-
 type convertCommand struct {
 	File string `arg:"" help:"The file to read, or - for standard input."`
 	inputFlags

@@ -29,11 +29,22 @@ type streams struct {
 	out, err io.Writer
 }
 
+const description = `Merge concurrent edits to rich text, and render the result.
+
+  descant merge --base base.md ours.md theirs.md
+  descant convert article.md -o article.html
+
+The exit status is 0 when done, 1 when done with findings (overlapping edits, failed cases), and 2 for bad usage or input.`
+
 type commandLine struct {
-	Log     logCommand     `cmd:"" help:"List the changes in a document's history."`
-	Diff    diffCommand    `cmd:"" help:"Show the difference between two files or two versions."`
-	Blame   blameCommand   `cmd:"" help:"Show who wrote each stretch of a document."`
-	Compact compactCommand `cmd:"" help:"Drop a document's deleted text and old history."`
+	Merge       mergeCommand       `cmd:"" help:"Merge revisions of a document, or replicas of one."`
+	Convert     convertCommand     `cmd:"" help:"Convert a document to another format."`
+	Log         logCommand         `cmd:"" help:"List the changes in a document's history."`
+	Diff        diffCommand        `cmd:"" help:"Show the difference between two files or two versions."`
+	Blame       blameCommand       `cmd:"" help:"Show who wrote each stretch of a document."`
+	Compact     compactCommand     `cmd:"" help:"Drop a document's deleted text and old history."`
+	Serve       serveCommand       `cmd:"" help:"Serve documents over HTTP, with pages to edit them."`
+	Conformance conformanceCommand `cmd:"" help:"Run the conformance suite on Descant or another engine."`
 
 	Version kong.VersionFlag `help:"Print the version of this program."`
 }
@@ -46,9 +57,6 @@ func version() string {
 	return "(unknown)"
 }
 
-// commands holds one kong.DynamicCommand for each sub-command.
-var commands []kong.Option
-
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
 }
@@ -58,15 +66,15 @@ func run(ctx context.Context, args []string, std streams) int {
 		args = []string{"--help"}
 	}
 	answered := false
-	parser := kong.Must(new(commandLine), append([]kong.Option{
+	parser := kong.Must(new(commandLine),
 		kong.Name("descant"),
-		kong.Description("Merge concurrent edits to rich text, and render the result."),
+		kong.Description(description),
 		kong.Vars{"version": "descant " + version()},
 		kong.Writers(std.out, std.err),
 		kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(std),
-	}, commands...)...)
+	)
 	command, err := parser.Parse(args)
 	if answered {
 		return exitDone

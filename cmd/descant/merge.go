@@ -8,14 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/descant-text/descant/text"
 )
-
-func init() {
-	commands = append(commands, kong.DynamicCommand("merge", "Merge revisions of a document, or replicas of one.", "", &mergeCommand{}))
-}
 
 type mergeCommand struct {
 	Files    []string `arg:"" name:"file" help:"With --base, revisions of it, the earliest first. Otherwise, .descant files. One may be -, for standard input."`

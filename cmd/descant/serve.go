@@ -15,7 +15,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/alecthomas/kong"
 	_ "github.com/jackc/pgx/v5/stdlib" // the driver "pgx"
 	"golang.org/x/sync/errgroup"
 	_ "modernc.org/sqlite" // the driver "sqlite"
@@ -24,10 +23,6 @@ import (
 	"github.com/descant-text/descant/cms/site"
 	"github.com/descant-text/descant/cms/store"
 )
-
-func init() {
-	commands = append(commands, kong.DynamicCommand("serve", "Serve documents over HTTP, with pages to edit them.", "", new(serveCommand)))
-}
 
 type serveCommand struct {
 	Addr  string   `default:"127.0.0.1:8080" help:"Address to listen on. Any but loopback needs a token."`
