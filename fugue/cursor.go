@@ -50,7 +50,8 @@ func (r Run) points() int32 {
 
 // seekPosition moves the cursor to the run that shows code point pos.
 func (t *tree) seekPosition(pos int32) {
-	if t.pos >= 0 && t.scanLeaf(pos) {
+	leafSize := t.branches[t.leaf.parent].children[t.leaf.slot].size.Points + t.pending.Points
+	if t.pos >= 0 && max(pos-t.pos, t.pos-pos) <= leafSize && t.scanLeaf(pos) {
 		return
 	}
 	t.flush()

@@ -14,11 +14,10 @@ import (
 // on either side: it is bold after bold text, and linked only inside a link.
 func (d *Doc) Insert(at int, text string) error {
 	if d.keystrokes > 0 && at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf {
-		d.keystrokes--
+		d.keystrokes, d.typing = d.keystrokes-1, at+1
 		d.log.Extend(1)
 		d.log.Text.AppendASCII(text[0])
 		d.seq.Extend()
-		d.typing++
 		return nil
 	}
 	if err := d.insert(at, text); err != nil {
@@ -48,7 +47,7 @@ func (d *Doc) insert(at int, text string) error {
 	}
 	d.keystrokes, d.typing = d.keystrokes-len(text), at+n
 	d.log.Insert(oplog.Insert, left, int32(n))
-	d.log.Text.Append(text)
+	d.log.Text.Append(text, n)
 	d.seq.Insert(left, n)
 	if n < len(text) {
 		d.widen(d.seq.Next() - fugue.Char(n))

@@ -107,7 +107,7 @@ func (d *Draft) Join() { d.add(Join, 0, 1) }
 
 // Commit adds the operations to the log, after a call to [Log.Begin].
 func (d *Draft) Commit() {
-	payloads := d.payloads
+	first, payloads := d.log.next.char, d.payloads
 	for _, e := range d.entries {
 		var m *marks.Mark
 		if e.Kind.HasPayload() {
@@ -115,7 +115,7 @@ func (d *Draft) Commit() {
 		}
 		d.log.add(e.Kind, e.Target, e.Len, m)
 	}
-	appendText(&d.log.Text, d.text)
+	appendText(&d.log.Text, d.text, int(d.next-first))
 	d.log.entries, d.log.marks = grow.Double(d.log.entries, len(d.marks)), grow.Double(d.log.marks, len(d.marks))
 	for i := range d.marks {
 		d.log.add(Mark, 0, 1, &d.marks[i])

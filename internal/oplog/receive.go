@@ -116,7 +116,7 @@ func (l *Log) appendOps(c *Change) error {
 	if c.Text == "" {
 		return nil
 	}
-	l.Text.Append(c.Text)
+	l.Text.Append(c.Text, int(l.next.char-first))
 	return l.CheckEmbeds(first)
 }
 

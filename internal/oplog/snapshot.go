@@ -196,7 +196,7 @@ func (l *Log) restoreChars(s *Snapshot) error {
 		}
 	}
 	l.base.chars = l.next.char
-	l.Text.Append(s.Text)
+	l.Text.Append(s.Text, RuneCount(s.Text))
 	return nil
 }
 

@@ -23,16 +23,16 @@ type Text struct {
 // Reset replaces the text with valid UTF-8, which it keeps.
 func (t *Text) Reset(text []byte) {
 	*t = Text{bytes: text}
-	t.index(0)
+	t.index(0, RuneCount(text))
 }
 
-// Append adds valid UTF-8.
-func (t *Text) Append(text string) { appendText(t, text) }
+// Append adds valid UTF-8 of so many characters.
+func (t *Text) Append(text string, chars int) { appendText(t, text, chars) }
 
-func appendText[T string | []byte](t *Text, text T) {
+func appendText[T string | []byte](t *Text, text T, chars int) {
 	from := len(t.bytes)
 	t.bytes = append(grow.Double(t.bytes, len(text)), text...)
-	t.index(from)
+	t.index(from, chars)
 }
 
 // AppendASCII adds one character.
@@ -44,9 +44,9 @@ func (t *Text) AppendASCII(c byte) {
 	t.chars++
 }
 
-// index takes in the bytes from an offset on.
-func (t *Text) index(from int) {
-	total := t.chars + RuneCount(t.bytes[from:])
+// index takes in the characters from an offset on.
+func (t *Text) index(from, chars int) {
+	total := t.chars + chars
 	if t.blocks == nil && total < len(t.bytes) {
 		t.blocks, t.chars, from = make([]int32, 0, total/block+1), 0, 0
 	}
