@@ -40,7 +40,7 @@ export class View {
   apply(change) {
     this.#content = this.#content.compose(change);
     this.#update(new this.#Delta(change.ops.map((op) => this.#likeness(op))));
-    this.#mend();
+    if (!isTyping(change)) this.#mend();
   }
 
   #update(change) {
@@ -111,7 +111,7 @@ export class View {
     const before = this.#content.compose(ending);
     change = wholeCharacters(this.#Delta, before, this.#inherit(before, change));
     this.#content = before.compose(change);
-    queueMicrotask(() => this.#mend());
+    if (!isTyping(change)) queueMicrotask(() => this.#mend());
     return ending.compose(change);
   }
 
@@ -161,6 +161,9 @@ const LINE_TYPES = ["header", "list", "blockquote", "code-block", "table", "them
 const SINGLE_LINE_KEYS = ["thematic-break", "restart", "code-empty"];
 
 const isText = (op) => typeof op.insert === "string";
+
+// Quill takes plain words as they come, which spares most keystrokes a pass over the document.
+const isTyping = (change) => change.ops.every((op) => !op.attributes && (op.retain || (isText(op) && !/[\n\r\uFEFF\uFFFD]/.test(op.insert))));
 
 const plainText = (content, embed = "\uFFFC") => content.ops.map((op) => (isText(op) ? op.insert : embed)).join("");
 
