@@ -138,7 +138,8 @@ func servePlain(b *testing.B, db *sql.DB, documents int, body string) string {
 // BenchmarkSaves has each save change a word of an article, beside a handler
 // that stores the same bodies with one UPDATE in the same database. With one
 // document and one editor the saves follow each other. With one document and
-// many editors nearly every save is stale, and must be merged.
+// many editors nearly every save is stale, and is followed by a read of the
+// merge. The cache is large enough for all the documents.
 func BenchmarkSaves(b *testing.B) {
 	body := article(b)
 	for _, c := range []struct{ documents, editors int }{{1, 1}, {1, clients}, {1000, clients}} {
@@ -148,7 +149,7 @@ func BenchmarkSaves(b *testing.B) {
 				if db.Driver == "sqlite" {
 					pool.SetMaxOpenConns(1) // its best: writers queue instead of sleeping
 				}
-				ours, plain := serve(b, db, store.WithCacheSize(256<<20)), servePlain(b, pool, c.documents, body)
+				ours, plain := serve(b, db, store.WithCacheSize(512<<20)), servePlain(b, pool, c.documents, body)
 				drafts := make([]draft, max(c.documents, c.editors))
 				each(b, c.documents, func(i int) error {
 					created, err := send(b, "PUT", fmt.Sprint(ours, "/docs/", i), body)
