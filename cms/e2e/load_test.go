@@ -151,25 +151,26 @@ func BenchmarkSaves(b *testing.B) {
 				}
 				ours, plain := serve(b, db, store.WithCacheSize(512<<20)), servePlain(b, pool, c.documents, body)
 				drafts := make([]draft, max(c.documents, c.editors))
+				plainDrafts := slices.Clone(drafts)
 				each(b, c.documents, func(i int) error {
 					created, err := send(b, "PUT", fmt.Sprint(ours, "/docs/", i), body)
 					for ; i < len(drafts); i += c.documents {
 						drafts[i] = draft{strings.Split(body, " "), created.Version()}
+						plainDrafts[i].words = strings.Split(body, " ")
 					}
 					return err
 				})
 				// Each editor has drafts of its own.
-				pick := func(editor int) (*draft, string) {
+				pick := func(editor int) (draft int, path string) {
 					i := editor + c.editors*rand.IntN(len(drafts)/c.editors)
-					return &drafts[i], fmt.Sprint("/docs/", i%c.documents)
+					return i, fmt.Sprint("/docs/", i%c.documents)
 				}
 				compare(b, c.editors, "saves/s", func(editor int) error {
-					d, path := pick(editor)
-					return d.save(b, ours+path, len(drafts) > c.documents)
+					i, path := pick(editor)
+					return drafts[i].save(b, ours+path, len(drafts) > c.documents)
 				}, "UPDATEs/s", func(editor int) error {
-					d, path := pick(editor)
-					copied := draft{words: slices.Clone(d.words)}
-					_, err := send(b, "PUT", plain+path, copied.edit())
+					i, path := pick(editor)
+					_, err := send(b, "PUT", plain+path, plainDrafts[i].edit())
 					return err
 				})
 			})

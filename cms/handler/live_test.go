@@ -248,7 +248,8 @@ func TestASlowEditorIsDroppedNotAwaited(t *testing.T) {
 }
 
 // FuzzLiveMessage sends any message, between a sound start and a sound edit.
-// VERSION in it stands for the current one.
+// VERSION in it stands for the current one. Goroutines make coverage vary, so
+// fuzz with -fuzzminimizetime 1x, or most of the time goes on minimising.
 func FuzzLiveMessage(f *testing.F) {
 	for _, seed := range []string{
 		`{"type":"edit","version":"VERSION","delta":[{"retain":2,"attributes":{"bold":true}},{"insert":"a\n"},{"delete":1}]}`,
