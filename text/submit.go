@@ -125,6 +125,9 @@ func (p OverlapPolicy) keeps() threeway.Side {
 	return threeway.Both
 }
 
+// repairMessage tells a repair from its save in the history.
+const repairMessage = "Merge with changes made meanwhile"
+
 // repair takes the document, which holds the two sides and no more, to their
 // three-way merge, and leaves it with one head.
 func (d *Doc) repair(merged *threeway.Result, sides [2]Version, meta oplog.Meta) error {
@@ -144,6 +147,7 @@ func (d *Doc) repair(merged *threeway.Result, sides [2]Version, meta oplog.Meta)
 		x, y := d.idAt(a), d.idAt(b)
 		return cmp.Or(cmp.Compare(x.Replica, y.Replica), cmp.Compare(x.Index, y.Index)) < 0
 	}
+	meta.Message = repairMessage
 	if err := d.recordHashed(merged.Repair(content, changes, hasLowerID), meta); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/internal/align"
 )
 
 // Keys that stand for what a format may lack though it has the attribute.
@@ -39,6 +40,7 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 	if hidesRows {
 		c.body.matchRows(c.base, c.base.rowIDs())
 	}
+	c.moved = c.body.movedSentences(c.base)
 	for _, r := range c.base.sites {
 		c.restore(c.before[r.origin], r.at)
 	}
@@ -75,7 +77,8 @@ type carrier struct {
 	base   *content        // as the body's author saw it
 	before map[int][]aside // by the origin of the run that they precede
 	body   side
-	at     int // how much of the body is in out
+	moved  []align.Move // the sentences not yet written that the body has elsewhere
+	at     int          // how much of the body is in out
 	out    delta.Builder
 }
 
@@ -136,7 +139,7 @@ func (c *carrier) frontMatter(base *content) (size int, lines []aside) {
 	for size < len(base.String) {
 		end := base.endOfLine(size)
 		format := base.attributesAt(end - 1)
-		if !c.hidden(format).Get("front-matter").IsSet() || strings.HasPrefix(c.body.String, base.String[:end]) {
+		if !c.hidden(format).Get(frontMatterKey).IsSet() || strings.HasPrefix(c.body.String, base.String[:end]) {
 			break
 		}
 		line := aside{newline: delta.Op{Insert: "\n", Attributes: format}}
@@ -178,7 +181,7 @@ func (c *carrier) restore(asides []aside, inBase int) {
 // text that it keeps or replaces.
 func (c *carrier) writeUpTo(end int) {
 	for c.at < end {
-		t := c.body.trace(c.base, span{From: c.at, To: end})
+		t := c.next(end)
 		op, was := t.op, t.was
 		if op.Insert == "\n" && t.edit.New.Len() == 1 && c.base.Slice(t.edit.Old) == " " {
 			if space := c.base.attributesAt(t.edit.Old.From); c.hidden(space).Get(hardBreakKey).IsSet() {
@@ -194,4 +197,20 @@ func (c *carrier) writeUpTo(end int) {
 		c.out.Add(op)
 		c.at += t.size()
 	}
+}
+
+// next traces the body's next run, following a moved sentence to where it was.
+func (c *carrier) next(end int) traced {
+	if len(c.moved) > 0 && c.moved[0].New.To == c.at {
+		c.moved = c.moved[1:]
+	}
+	if len(c.moved) == 0 {
+		return c.body.trace(c.base, span{From: c.at, To: end})
+	}
+	move := c.moved[0]
+	if c.at < move.New.From {
+		return c.body.trace(c.base, span{From: c.at, To: min(end, move.New.From)})
+	}
+	old := c.base.first(span{From: move.Old.From + c.at - move.New.From, To: move.Old.To})
+	return traced{run: c.body.first(span{From: c.at, To: min(end, c.at+old.size())}), inBase: old.at, was: old.op.Attributes}
 }

@@ -10,6 +10,9 @@ import (
 // followColumns gives the rows that each side added the columns that the other
 // side left their table with, so that every cell stays under its heading.
 func (m *merger) followColumns() {
+	for _, by := range [...]Side{Current, Saved} {
+		m.repeat(by, m.disputedCells(by), func(*run) {})
+	}
 	fitted := [2]*content{m.fitRows(Current), m.fitRows(Saved)}
 	for by, c := range fitted {
 		if c != nil {
@@ -17,6 +20,24 @@ func (m *merger) followColumns() {
 			m.sides[by].alignWith(m.base)
 		}
 	}
+}
+
+// disputedCells returns transfers to the ends of their rows for the cells that a
+// side deleted and the other typed in. Kept in place, they would push the cells
+// after them under the wrong headings.
+func (m *merger) disputedCells(by Side) (transfers []transfer) {
+	other := &m.sides[by.other()]
+	for _, e := range m.sides[by].Edits {
+		if !e.Lines || e.New.Len() > 0 || !m.base.isInRow(e.Old.To) {
+			continue
+		}
+		cells := span{From: other.gap(e.Old.From).To, To: other.gap(e.Old.To).From}
+		if cells.Len() > 0 && other.Key(cells) != m.base.Key(e.Old) {
+			row := m.base.rowAt(e.Old.To)
+			transfers = append(transfers, transfer{span{From: max(e.Old.From, row[0].From), To: e.Old.To}, row[len(row)-1].To})
+		}
+	}
+	return transfers
 }
 
 // fitRows returns a side with its new rows fitted, or nil if they fit already.

@@ -144,22 +144,29 @@ func (c *content) endOfLine(at int) int {
 	return len(c.String)
 }
 
+// lines cuts whole lines apart.
+func (c *content) lines(s span) (lines []span) {
+	for at := s.From; at < s.To; at = lines[len(lines)-1].To {
+		lines = append(lines, span{From: at, To: c.endOfLine(at)})
+	}
+	return lines
+}
+
 // blocks cuts whole lines into the parts that mean something alone: a table
-// row, a code block, or any other line.
+// row, a block of code or HTML, front matter, or any other line.
 func (c *content) blocks(lines span) []span {
 	var blocks []span
 	var previous delta.Attributes
-	for at := lines.From; at < lines.To; {
-		end := c.endOfLine(at)
-		group := c.attributesAt(end - 1).Filter(func(key string, _ delta.Value) bool {
-			return key == rowKey || key == "code-block"
+	for _, line := range c.lines(lines) {
+		group := c.attributesAt(line.To - 1).Filter(func(key string, _ delta.Value) bool {
+			return key == rowKey || key == "code-block" || key == "html-block" || key == frontMatterKey
 		})
 		if !group.IsZero() && group == previous {
-			blocks[len(blocks)-1].To = end
+			blocks[len(blocks)-1].To = line.To
 		} else {
-			blocks = append(blocks, span{From: at, To: end})
+			blocks = append(blocks, line)
 		}
-		at, previous = end, group
+		previous = group
 	}
 	return blocks
 }

@@ -117,14 +117,14 @@ func applyChange(a, change delta.Attributes) delta.Attributes {
 }
 
 // reportValues reports the last piece if the sides gave a mark on it two new
-// values, such as two addresses for a link, since only one of them is kept.
+// values, such as two addresses for a link or one and none, since only one is kept.
 func (m *merger) reportValues(was delta.Attributes, has [2]delta.Attributes) {
 	if has[Current] == was || has[Saved] == was {
 		return
 	}
-	for key, current := range has[Current].All() {
-		old, saved := was.Get(key), has[Saved].Get(key)
-		if saved.IsSet() && saved != current && saved != old && current != old && !delta.IsLineKey(key) {
+	for key := range was.Diff(has[Current]).All() {
+		old, current, saved := was.Get(key), has[Current].Get(key), has[Saved].Get(key)
+		if saved != current && saved != old && !delta.IsLineKey(key) {
 			m.out.report(len(m.out.pieces)-1, Overlap{Key: key, Base: plain(old), Current: plain(current), Saved: plain(saved)})
 		}
 	}

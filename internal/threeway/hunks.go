@@ -22,9 +22,9 @@ type hunk struct {
 type hunkKind uint8
 
 const (
-	endsRow      hunkKind = iota // inserts cells at the end of the row before
+	endsRow      hunkKind = iota // inserts cells at the end of the row before, or lines at that of a deleted block
 	insertsLines                 // between lines, or between the cells of a row
-	startsRow                    // inserts cells at the start of the row after
+	startsRow                    // likewise at the start of what is after
 	insertsWords
 	changesText // deletes or replaces
 )
@@ -60,7 +60,7 @@ func (m *merger) hunks(by Side) []hunk {
 // many of the old, and are bound to those.
 func (m *merger) appendLineHunks(hunks []hunk, e align.Edit, by Side) []hunk {
 	first, at := len(hunks), m.insertionPoint(e, by)
-	deleted := m.base.blocks(e.Old)
+	deleted := m.base.parts(e.Old)
 	for _, block := range deleted {
 		hunks = append(hunks, hunk{Edit: align.Edit{Old: block, Lines: true}, by: by, kind: changesText})
 	}
@@ -68,7 +68,11 @@ func (m *merger) appendLineHunks(hunks []hunk, e align.Edit, by Side) []hunk {
 		return hunks
 	}
 	insertion := hunk{Edit: align.Edit{Old: span{From: at, To: at}, New: e.New, Lines: true}, by: by}
-	switch joinsLeft, joinsRight := m.sides[by].isInRow(e.New.From), m.sides[by].isInRow(e.New.To); {
+	joinsLeft, joinsRight := m.sides[by].isInRow(e.New.From), m.sides[by].isInRow(e.New.To)
+	if !joinsLeft && !joinsRight {
+		joinsLeft, joinsRight = m.extendsDeleted(e, by)
+	}
+	switch {
 	case joinsLeft && !joinsRight && e.Old.Len() == 0:
 		insertion.kind = endsRow
 	case joinsRight && !joinsLeft && e.Old.Len() == 0:
@@ -76,7 +80,7 @@ func (m *merger) appendLineHunks(hunks []hunk, e align.Edit, by Side) []hunk {
 	default:
 		insertion.kind = insertsLines
 	}
-	replaced := min(len(deleted), len(m.sides[by].blocks(e.New)))
+	replaced := min(len(deleted), len(m.sides[by].parts(e.New)))
 	if replaced > 0 {
 		insertion.replaces = span{From: e.Old.From, To: deleted[replaced-1].To}
 	}

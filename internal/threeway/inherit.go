@@ -78,7 +78,8 @@ func (m *merger) formatAround(t traced, other *side) (was, has delta.Attributes)
 
 // changeToBlock returns the other side's change to the code block or list that
 // a line typed with the given attributes joins. Without it the new line would
-// cut the block in two. A change to one item alone is not a change to its list.
+// cut the block in two. A change to one item alone is not a change to its list,
+// and nor is ticking off its tasks.
 func (m *merger) changeToBlock(e align.Edit, typed delta.Attributes, other *side) delta.Attributes {
 	fewest := 2
 	if typed.Get("code-block").IsSet() {
@@ -111,8 +112,13 @@ func (m *merger) changeToBlock(e align.Edit, typed delta.Attributes, other *side
 			break
 		}
 	}
-	if len(changes) < fewest || len(slices.Compact(changes)) > 1 {
+	if len(changes) < fewest || len(slices.Compact(changes)) > 1 || isTask(typed) && isTask(changes[0]) {
 		return delta.Attributes{}
 	}
 	return changes[0]
+}
+
+func isTask(line delta.Attributes) bool {
+	kind, _ := line.Get("list").Text()
+	return kind == "checked" || kind == "unchecked"
 }

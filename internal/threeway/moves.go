@@ -2,6 +2,8 @@ package threeway
 
 import (
 	"slices"
+
+	"github.com/descant-text/descant/delta"
 )
 
 // followMoves aligns both sides with the base, after it has repeated each
@@ -12,21 +14,27 @@ func (m *merger) followMoves() {
 	m.sides[Current].alignWith(m.base)
 	m.sides[Saved].alignWith(m.base)
 	for _, by := range [...]Side{Current, Saved} {
-		mover, other := &m.sides[by], &m.sides[by.other()]
-		var inBase, inOther []transfer
-		for _, t := range mover.transfers() {
-			if image, ok := other.transferLike(t); ok {
-				inBase, inOther = append(inBase, t), append(inOther, image)
-			}
-		}
-		if len(inBase) == 0 {
-			continue
-		}
-		m.base = m.base.rearranged(inBase, func(r *run) { r.movedBy[by] = true })
-		other.content = other.rearranged(inOther, func(*run) {})
-		mover.alignWith(m.base)
-		other.alignWith(m.base)
+		m.repeat(by, m.sides[by].transfers(), func(r *run) { r.movedBy[by] = true })
 	}
+}
+
+// repeat makes a side's transfers in the base and in the other side. It passes
+// each run that it moves in the base to note.
+func (m *merger) repeat(by Side, transfers []transfer, note func(*run)) {
+	mover, other := &m.sides[by], &m.sides[by.other()]
+	var inBase, inOther []transfer
+	for _, t := range transfers {
+		if image, ok := other.transferLike(t, m.base); ok {
+			inBase, inOther = append(inBase, t), append(inOther, image)
+		}
+	}
+	if len(inBase) == 0 {
+		return
+	}
+	m.base = m.base.rearranged(inBase, note)
+	other.content = other.rearranged(inOther, func(*run) {})
+	mover.alignWith(m.base)
+	other.alignWith(m.base)
 }
 
 // A transfer takes whole lines to another place in the same text.
@@ -46,13 +54,27 @@ func (s *side) transfers() []transfer {
 }
 
 // transferLike returns the transfer in the side that matches one in the base.
-// There is none if the side joined the lines to their neighbours.
-func (s *side) transferLike(t transfer) (transfer, bool) {
-	lines := span{From: s.gap(t.lines.From).To, To: s.gap(t.lines.To).From}
+// There is none if the side joined the lines to their neighbours. What it added
+// at the edge of a section, item or block stays with that.
+func (s *side) transferLike(t transfer, base *content) (transfer, bool) {
+	outermost, isWhole := base.leastDepth(t.lines), !base.cutsBlock(t.lines)
+	first, last, beforeTarget := base.lineFormat(t.lines.From), base.lineFormat(t.lines.To-1), base.lineFormat(t.to-1)
+	added := s.gap(t.lines.From)
+	lines := span{
+		From: added.To,
+		To: s.skipAdded(t.lines.To, func(line delta.Attributes) bool {
+			return depth(line) > outermost || isWhole && inOneBlock(last, line)
+		}),
+	}
+	for isWhole && lines.From > added.From && s.startsLine(added.From) && s.startsLine(lines.From) && s.isInBlock(lines.From) {
+		lines.From = s.startOfLine(lines.From - 1)
+	}
 	if s.deletesLines(t.lines) || lines.To < lines.From {
 		lines = span{} // whatever stands in their place stays there
 	}
-	to := s.gap(t.to).From
+	to := s.skipAdded(t.to, func(line delta.Attributes) bool {
+		return depth(line) > outermost || inOneBlock(beforeTarget, line) && !inOneBlock(beforeTarget, first)
+	})
 	if !s.startsLine(to) {
 		to = s.endOfLine(to)
 	}

@@ -44,13 +44,13 @@ func (o *output) report(first int, overlap Overlap) {
 }
 
 // setApart makes sure of white space between two rival versions, which start
-// at the given pieces.
+// at the given pieces. A comma may come before it.
 func (o *output) setApart(first, second int) {
 	if first == second || second == len(o.pieces) {
 		return
 	}
 	before, _ := utf8.DecodeLastRuneInString(o.pieces[second-1].op.Text())
-	after, _ := utf8.DecodeRuneInString(o.pieces[second].op.Text())
+	after, _ := utf8.DecodeRuneInString(strings.TrimPrefix(o.pieces[second].op.Text(), ","))
 	o.pieces[second].spaced = !unicode.IsSpace(before) && !unicode.IsSpace(after)
 }
 

@@ -96,12 +96,7 @@ func (m *merger) widen(p place, limit int) place {
 	if to < limit && m.base.startsLine(from) && text[to] == '\n' && !m.base.attributesAt(to).Get(rowKey).IsSet() {
 		to++
 	}
-	for by := range p.sides {
-		p.sides[by].From += from - p.base.From
-		p.sides[by].To += to - p.base.To
-	}
-	p.base = span{From: from, To: to}
-	return p
+	return p.extendedTo(span{From: from, To: to})
 }
 
 // endsSentence reports whether the space after a sentence is at an offset.

@@ -14,6 +14,8 @@ type cluster struct {
 	hunks []hunk
 	place
 	isEcho bool // it inserts words that the other side typed right beside it
+
+	continuesCompound bool // that the cluster before edits too
 }
 
 // A place is a stretch of the base, and what each side has for it.
@@ -22,7 +24,17 @@ type place struct {
 	sides [2]span
 }
 
-// A region is a run of clusters that bonds hold together.
+// extendedTo returns p with more of the base, which neither side changed.
+func (p place) extendedTo(base span) place {
+	for by := range p.sides {
+		p.sides[by].From += base.From - p.base.From
+		p.sides[by].To += base.To - p.base.To
+	}
+	p.base = base
+	return p
+}
+
+// A region is a run of clusters that bonds and compounds hold together.
 type region []cluster
 
 func (r region) place() place {
@@ -43,7 +55,9 @@ func (m *merger) regions() []region {
 		for _, h := range c.hunks {
 			open[h.by] = h.bond
 		}
-		if open == [2]bond{} {
+		if i+1 < len(clusters) && m.shareCompound(c, clusters[i+1]) {
+			clusters[i+1].continuesCompound = true
+		} else if open == [2]bond{} {
 			regions = append(regions, clusters[first:i+1])
 			first = i + 1
 		}

@@ -3,6 +3,7 @@ package threeway
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/descant-text/descant/internal/align"
 )
@@ -46,7 +47,7 @@ func (m *merger) resolve(regions []region) {
 			next = regions[i+1][0].base.From
 		}
 		m.settle(r[:from], verdicts[:from])
-		p := m.widen(r[from:to].place(), next)
+		p := m.widen(m.widenToCompounds(r[from:to].place(), next), next)
 		m.advanceTo(p)
 		m.overlap(p, m.writers(r[from:to]))
 		m.settle(r[to:], verdicts[to:])
@@ -95,12 +96,16 @@ func (m *merger) closeGap(c cluster) {
 func (m *merger) judgeRegion(r region) []verdict {
 	verdicts := make([]verdict, 0, len(r))
 	var open [2]bond
+	var editsCompound [2]bool // alone, in the compound so far
 	for _, c := range r {
 		v := m.judge(c)
+		if !c.continuesCompound {
+			editsCompound = [2]bool{}
+		}
 		if h := c.hunks[0]; len(c.hunks) == 1 && !c.isEcho {
 			inRewrite := open[h.by.other()] == tight && !align.IsBlank(m.typed(h))
 			replacesDeleted := h.replaces.Len() > 0 && m.sides[h.by.other()].deletesLines(span{From: h.replaces.From, To: h.replaces.From + 1})
-			if inRewrite || replacesDeleted {
+			if editsCompound[h.by] = true; inRewrite || replacesDeleted || editsCompound[h.by.other()] {
 				v.kind = disputed
 			}
 		}
@@ -157,10 +162,14 @@ func (m *merger) judgeTyped(base span, current, saved hunk) verdict {
 		return takeOnly(Current, current.New)
 	case saved.Old == base && m.includes(saved, current):
 		return takeOnly(Saved, saved.New)
-	case base.Len() == 0 && align.EndsSentence(m.typed(current)) && align.EndsSentence(m.typed(saved)):
-		return verdict{takeEach, both} // each added a sentence
+	case base.Len() == 0 && isSentence(m.typed(current)) && isSentence(m.typed(saved)) && !m.areAlike(both):
+		return verdict{takeEach, both}
 	}
 	return verdict{kind: disputed}
+}
+
+func isSentence(text string) bool {
+	return align.EndsSentence(text) && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 func takeOnly(by Side, s span) verdict {

@@ -9,9 +9,10 @@
 //
 //  1. Lines that one side moved are moved in the base and the other side too,
 //     so that the three texts are in one order (moves.go). Tables get the same
-//     care (rows.go, columns.go).
+//     care (rows.go, columns.go), and so do sections and lists (outline.go).
 //  2. Each side's edits are gathered into clusters that touch the same text,
-//     and those into regions that read as one phrase (hunks.go, regions.go).
+//     and those into regions that read as one phrase (hunks.go, regions.go,
+//     compounds.go).
 //  3. A region in which the sides agree takes the edits of both (resolve.go).
 //     Any other keeps each side's version in one piece (overlap.go).
 //  4. Formatting is merged for each character taken, key by key (format.go,
