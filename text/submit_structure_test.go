@@ -100,6 +100,13 @@ func TestSavesKeepBlocksInOnePiece(t *testing.T) {
 	})
 }
 
+func TestSavesLeaveNoStraySpace(t *testing.T) {
+	checkMerges(t, []mergeCase{
+		{"joined to a deleted paragraph", "One is here.¶Two is there.¶End.", "One is here. Two is there.¶End.", "One is here.¶End.", "One is here.¶End.", "", 0},
+		{"added to an emptied line", "Only text.", "", "Only text. More.", "More.", "", 0},
+	})
+}
+
 func TestCommentFollowsAMovedSentence(t *testing.T) {
 	for _, body := range []string{
 		"The second part stays right here. Price is 40 euros.\n\nEnd.",
@@ -107,7 +114,10 @@ func TestCommentFollowsAMovedSentence(t *testing.T) {
 	} {
 		doc, _ := imported("Price is 40 euros. The second part stays right here.\n\nEnd.")
 		do(doc.Mark(9, 11, "comment:a", true))
-		got(doc.Submit(doc.Version(), markdown(body), text.WithExpressible(render.MarkdownHolds)))
+		base, content := doc.Version(), markdown(body)
+		saved, err := doc.Submit(base, content, text.WithExpressible(render.MarkdownHolds))
+		do(err)
+		equal(t, "overlaps", len(saved.Overlaps), 0)
 		want, _ := imported(body)
 		at := strings.Index(want.String(), "40")
 		do(want.Mark(at, at+2, "comment:a", true))

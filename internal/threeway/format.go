@@ -22,8 +22,9 @@ func (m *merger) write(by Side, s span, twin int) {
 		if p.op.Insert == " " && p.from[Current] != nowhere && p.from[Saved] != nowhere {
 			p.wrap = wrap{isBreak(was), [2]bool{isBreak(has[Current]), isBreak(has[Saved])}}
 		}
-		m.out.pieces = append(m.out.pieces, p)
-		m.reportValues(was, has)
+		if m.out.add(p) {
+			m.reportValues(was, has)
+		}
 		n := len(p.op.Text())
 		if s.From += n; twin != nowhere {
 			twin += n

@@ -24,8 +24,42 @@ func (p *piece) continuedBy(next *piece, by Side) bool {
 }
 
 type output struct {
+	texts    [2]string // of the sides, as they were given
 	pieces   []piece
 	overlaps []Overlap // From and To count pieces, until finish
+}
+
+// add appends a piece, without a space that the merge alone puts at the edge of
+// a line, as when one side joins two paragraphs and the other deletes the second.
+// It reports whether anything was left of the piece.
+func (o *output) add(p piece) bool {
+	last := len(o.pieces) - 1
+	switch {
+	case strings.HasPrefix(p.op.Insert, "\n") && o.hasSuffix(" ") && o.isMidLine(&o.pieces[last], len(o.pieces[last].op.Insert)):
+		o.trimSuffix(" ")
+	case strings.HasPrefix(p.op.Insert, " ") && (last < 0 || o.hasSuffix("\n")) && o.isMidLine(&p, -1):
+		if p.op.Insert = p.op.Insert[1:]; p.op.Insert == "" {
+			return false
+		}
+		for by, at := range p.from {
+			if at != nowhere {
+				p.from[by]++
+			}
+		}
+	}
+	o.pieces = append(o.pieces, p)
+	return true
+}
+
+// isMidLine reports whether the character at an offset from the start of a piece
+// is neither a newline nor outside the text, in each side that has the piece.
+func (o *output) isMidLine(p *piece, offset int) bool {
+	for by, from := range p.from {
+		if at := from + offset; from != nowhere && (at < 0 || at >= len(o.texts[by]) || o.texts[by][at] == '\n') {
+			return false
+		}
+	}
+	return true
 }
 
 // report records an overlap that reaches from a piece to the end so far.
@@ -60,7 +94,7 @@ func (o *output) finish(endsInNewline bool) *Result {
 	o.wrapOneWay()
 	o.placeOverlaps()
 	o.insertSpaces()
-	return &Result{Overlaps: o.overlaps, pieces: o.pieces}
+	return &Result{Overlaps: o.overlaps, pieces: o.pieces, texts: o.texts}
 }
 
 // placeOverlaps turns the places of overlaps from pieces into code points.

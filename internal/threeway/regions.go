@@ -97,8 +97,8 @@ func meet(a, b hunk) bool {
 		return a.Old.To > b.Old.From
 	}
 	switch {
-	case a.kind == b.kind:
-		return a.kind != changesText // two insertions at one place
+	case a.kind == b.kind && a.kind != changesText:
+		return true // two insertions at one place
 	case b.kind == endsRow:
 		return a.Lines // a cell is part of the row that it joins
 	}

@@ -74,16 +74,14 @@ type span = align.Span
 func Merge(base, current, saved delta.Delta, keep Side) *Result {
 	m := merger{base: newContent(base), keep: keep}
 	m.sides[Current].content, m.sides[Saved].content = newContent(current), newContent(saved)
-	texts := [2]string{m.sides[Current].String, m.sides[Saved].String}
+	m.out.texts = [2]string{m.sides[Current].String, m.sides[Saved].String}
 	endsInNewline := m.endLines()
 	m.followMoves()
 	m.matchRows()
 	m.followColumns()
 	m.out.pieces = make([]piece, 0, max(len(current), len(saved))*9/8)
 	m.resolve(m.regions())
-	result := m.out.finish(endsInNewline)
-	result.texts = texts
-	return result
+	return m.out.finish(endsInNewline)
 }
 
 type merger struct {
