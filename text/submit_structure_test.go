@@ -77,6 +77,7 @@ func TestSavesKeepBlocksInOnePiece(t *testing.T) {
 		{"code and paragraph", code("x"), code("x") + "¶End.", code("x\ny"), code("x\ny") + "¶End.", "", 0},
 		{"child and sibling", "- a\n- z", "- a\n- b\n- z", "- a\n  - c\n- z", "- a\n  - c\n- b\n- z", "", 0},
 		{"paragraph and section", "# A¶one", "# A¶one¶# B¶new", "# A¶one¶more", "# A¶one¶more¶# B¶new", "", 0},
+		{"between joined paragraphs", "One is here.¶Two is there.", "One is here. Two is there.", "One is here.¶# New¶Two is there.", "One is here.¶# New¶Two is there.", "", 0},
 		{"new task", "- [ ] a\n- [ ] b", "- [x] a\n- [x] b", "- [ ] a\n- [ ] b\n- [ ] c", "- [x] a\n- [x] b\n- [ ] c", "", 0},
 
 		{"moved sections", "# A¶one¶# B¶two", "# B¶two¶# A¶one", "# A¶one¶more¶# B¶two¶extra", "# B¶two¶extra¶# A¶one¶more", "", 0},

@@ -101,6 +101,8 @@ func meet(a, b hunk) bool {
 		return true // two insertions at one place
 	case b.kind == endsRow:
 		return a.Lines // a cell is part of the row that it joins
+	case b.kind == insertsLines:
+		return !a.Lines // it comes between two lines that a joins
 	}
 	// Words put at the start of a line are part of it, and so is a line joined to it.
 	return (!a.Lines || a.kind == startsRow) && b.Lines && b.kind == changesText
