@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/descant-text/descant/internal/corpus"
@@ -32,6 +33,30 @@ func TestEveryTraceReachesItsEndContent(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestACompactedTraceIsAtMostTwiceAFreshImport(t *testing.T) {
+	for _, trace := range corpus.Traces(t) {
+		replicas, err := play(trace)
+		if err != nil {
+			t.Fatal(err)
+		}
+		doc := replicas[0]
+		fresh, err := text.From(doc.Delta())
+		if err := errors.Join(err, doc.Compact(doc.Version())); err != nil {
+			t.Fatal(err)
+		}
+		compacted, compactedErr := doc.MarshalBinary()
+		imported, importedErr := fresh.MarshalBinary()
+		loaded, err := text.Load(compacted)
+		if err := errors.Join(compactedErr, importedErr, err); err != nil {
+			t.Fatal(err)
+		}
+		t.Logf("%s: %d bytes compacted, %d imported", trace.Name, len(compacted), len(imported))
+		if len(compacted) > 2*len(imported) || loaded.String() != trace.EndContent {
+			t.Errorf("%s is too large when compacted, or has changed", trace.Name)
+		}
 	}
 }
 
