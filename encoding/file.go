@@ -18,7 +18,8 @@ const (
 	fileTargets
 	filePayloads
 	fileSnapshot
-	fileOrder
+	fileLengths
+	filePlaces
 	fileWaiting
 	fileColumns
 )
@@ -46,9 +47,11 @@ func (w *FileWriter) Deleted(text []byte) { w.add(fileDeleted, text) }
 func (w *FileWriter) History(snapshot *oplog.Snapshot, changes []oplog.Change) {
 	var cw changeWriter
 	if snapshot != nil {
-		records, lengths := encodeSnapshot(&cw.names, snapshot)
+		records := encodeSnapshot(&cw.names, snapshot)
+		lengths, places := encodeOrder(&cw.names, snapshot.Order, &records)
 		w.add(fileSnapshot, records)
-		w.add(fileOrder, lengths)
+		w.add(fileLengths, lengths)
+		w.add(filePlaces, places)
 	}
 	cw.write(changes)
 	cw.addTo(&w.sealer, fileHeaders, fileOps, fileTargets, filePayloads)
@@ -108,7 +111,7 @@ func (f FileReader) History() (snapshot *oplog.Snapshot, changes []oplog.Change,
 	e.prefetch(fileDeleted)
 	r := newChangeReader(e, fileHeaders, fileOps, fileTargets, filePayloads)
 	if records := e.reader(fileSnapshot); len(records.data) > 0 {
-		snapshot = decodeSnapshot(&r.names, &records, new(e.reader(fileOrder)))
+		snapshot = decodeSnapshot(&r.names, &records, new(e.reader(fileLengths)), new(e.reader(filePlaces)))
 	}
 	if changes = r.read(); snapshot != nil && len(snapshot.Stragglers) > len(changes) {
 		e.fail("the snapshot describes changes that are missing")

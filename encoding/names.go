@@ -63,6 +63,10 @@ func (n *names) getReplica(r *reader) int {
 	return len(n.writers) - 1
 }
 
+func (n *names) cursor() oplog.CharID {
+	return oplog.CharID{Replica: n.writers[n.current].id, Index: n.writers[n.current].cursor}
+}
+
 // putChar writes a character or an end of the document, and moves the cursor
 // to it. The table must not be empty.
 func (n *names) putChar(c *column, id oplog.CharID) {

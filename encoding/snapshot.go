@@ -1,15 +1,16 @@
 package encoding
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/descant-text/descant/internal/oplog"
 )
 
-// encodeSnapshot returns a snapshot's records, and the lengths of its runs.
-// The first characters of the runs end the records. It leaves n knowing where
-// each replica carries on.
-func encodeSnapshot(n *names, s *oplog.Snapshot) (records, lengths column) {
+// encodeSnapshot returns all of a snapshot but its order. It leaves n knowing
+// where each replica carries on.
+func encodeSnapshot(n *names, s *oplog.Snapshot) (records column) {
 	c := &records
 	c.number(len(s.Replicas))
 	for _, f := range s.Replicas {
@@ -50,13 +51,62 @@ func encodeSnapshot(n *names, s *oplog.Snapshot) (records, lengths column) {
 			n.putChar(c, right)
 		}
 	}
-	lengths.number(len(s.Order))
-	for _, run := range s.Order {
-		lengths.number(int(run.Len-1)<<1 | bit(run.Deleted, 1))
-		n.putChar(c, run.First)
-		n.writers[n.current].cursor += run.Len
+	return records
+}
+
+// The flags of a run in an order. Above them stands its length.
+const (
+	runDeleted = 1 << iota
+	runJumps   // it does not start where the previous one ended
+	runFlags   = iota
+)
+
+// encodeOrder writes runs by id, each with its place in the document. Most
+// follow the one before by id and lie near it, which takes a fifth less room
+// than naming them in document order. The ids that jump go after the records.
+func encodeOrder(n *names, order []oplog.Kept, records *column) (lengths, places column) {
+	byID := make([]int, len(order))
+	for i := range byID {
+		byID[i] = i
 	}
-	return records, lengths
+	slices.SortFunc(byID, func(i, j int) int {
+		a, b := order[i].First, order[j].First
+		return cmp.Or(cmp.Compare(a.Replica, b.Replica), cmp.Compare(a.Index, b.Index))
+	})
+	lengths.number(len(order))
+	previous := -1
+	for _, place := range byID {
+		run := order[place]
+		jumped := run.First != n.cursor()
+		if jumped {
+			n.putChar(records, run.First)
+		}
+		lengths.number(int(run.Len-1)<<runFlags | bit(run.Deleted, runDeleted) | bit(jumped, runJumps))
+		places.signed(place - previous - 1)
+		n.writers[n.current].cursor += run.Len
+		previous = place
+	}
+	return lengths, places
+}
+
+func decodeOrder(n *names, records, lengths, places *reader) []oplog.Kept {
+	count := lengths.count(opSize)
+	order, place := make([]oplog.Kept, min(count, len(lengths.data))), -1
+	for i := 0; i < count && records.err == nil; i++ {
+		word := lengths.number(math.MaxInt32)
+		run := oplog.Kept{Range: oplog.Range{First: n.cursor(), Len: int32(word>>runFlags) + 1}, Deleted: word&runDeleted != 0}
+		if word&runJumps != 0 {
+			run.First = n.getChar(records)
+		}
+		if place += places.signed() + 1; place < 0 || place >= len(order) || order[place].Len != 0 {
+			places.fail("a run has no place of its own")
+			break
+		}
+		order[place] = run
+		n.writers[n.current].cursor += run.Len
+		lengths.charge(int(run.Len))
+	}
+	return order
 }
 
 // list reads a count and then that many records, each of about size bytes in memory.
@@ -68,7 +118,7 @@ func list[T any](r *reader, size int, record func() T) []T {
 	return records
 }
 
-func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
+func decodeSnapshot(n *names, r, lengths, places *reader) *oplog.Snapshot {
 	s := new(oplog.Snapshot)
 	replica := func() *writer {
 		i := n.getReplica(r)
@@ -107,13 +157,7 @@ func decodeSnapshot(n *names, r, lengths *reader) *oplog.Snapshot {
 	s.Stragglers = list(r, opSize, func() oplog.Straggler {
 		return oplog.Straggler{Lamport: r.number(oplog.MaxCount), Rights: list(r, opSize, func() oplog.CharID { return n.getChar(r) })}
 	})
-	s.Order = list(lengths, opSize, func() oplog.Kept {
-		word := lengths.number(min(oplog.MaxCount, 2*(math.MaxInt32-1)))
-		run := oplog.Kept{Range: oplog.Range{First: n.getChar(r), Len: int32(word>>1) + 1}, Deleted: word&1 != 0}
-		n.writers[n.current].cursor += run.Len
-		r.charge(int(run.Len))
-		return run
-	})
-	r.finish(r, lengths)
+	s.Order = decodeOrder(n, r, lengths, places)
+	r.finish(r, lengths, places)
 	return s
 }

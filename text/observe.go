@@ -16,7 +16,7 @@ type observer func(change delta.Delta)
 func (d *Doc) Observe(f func(change delta.Delta)) (stop func()) {
 	o := new(observer(f))
 	d.observers = append(d.observers, o)
-	d.pen.lift()
+	d.liftPen()
 	return func() {
 		*o = nil
 		d.observers = slices.DeleteFunc(slices.Clone(d.observers), func(other *observer) bool { return other == o })

@@ -33,8 +33,8 @@ type pen struct {
 	unsigned bool
 }
 
-// lift sends the next edit the long way.
-func (p *pen) lift() { p.keystrokes = 0 }
+// liftPen sends the next edit the long way.
+func (p *pen) liftPen() { p.keystrokes = 0 }
 
 // A phase is what a document is in the middle of.
 type phase uint8
@@ -56,7 +56,7 @@ func (d *Doc) transact(record func() error) error {
 	case notifying:
 		return errObserving
 	}
-	d.pen.lift()
+	d.liftPen()
 	d.phase = recording
 	defer func() { d.phase = idle }()
 	before := d.log.Now()

@@ -34,7 +34,7 @@ type step struct {
 func (d *Doc) UndoStack() *UndoStack {
 	if d.undo == nil {
 		d.undo = &UndoStack{doc: d}
-		d.pen.lift()
+		d.liftPen()
 	}
 	return d.undo
 }
