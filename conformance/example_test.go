@@ -30,3 +30,17 @@ func ExampleRunner() {
 	// cases: {Passed:1 Failed:0 Unsupported:0}
 	// orders: {Passed:6 Failed:0 Unsupported:0}
 }
+
+func ExampleLoad() {
+	cases, err := conformance.Load()
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := conformance.Runner{Engine: conformance.Descant{}}.Run(context.Background(), cases)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(report.Findings())
+	fmt.Println(report.Cases.Failed, "failed")
+	// Output: 0 failed
+}

@@ -1,7 +1,9 @@
 package text
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/descant-text/descant/delta"
 )
@@ -28,17 +30,37 @@ func (d *Doc) ApplyDelta(change delta.Delta) error {
 // sent again then counts once, and a different change at a base that lacks the
 // session's earlier ones is refused with [ErrReplicaReused].
 func (d *Doc) ApplyDeltaAt(base Version, change delta.Delta, options ...Option) (catchUp delta.Delta, err error) {
+	if catchUp, err = d.applyDeltaAt(base, change, d.offshoot(options)); err != nil {
+		return nil, fmt.Errorf("apply delta: %w", err)
+	}
+	return catchUp, nil
+}
+
+func (d *Doc) applyDeltaAt(base Version, change delta.Delta, editor settings) (delta.Delta, error) {
 	parents, past, err := d.resolve(base)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.plan(d.viewAt(past), change); err != nil {
-		return nil, fmt.Errorf("apply delta: %w", err)
+		return nil, err
 	}
-	editor := d.offshoot(options)
 	edited, err := d.commitAs(editor.replica, parents, editor.meta)
 	if err != nil {
-		return nil, fmt.Errorf("apply delta: %w", err)
+		return nil, err
 	}
-	return d.Diff(edited, d.Version())
+	catchUp, err := d.Diff(edited, d.Version())
+	if err != nil || !slices.ContainsFunc(change, d.setsLineKey) {
+		return catchUp, err
+	}
+	// The editor may hold what a document cannot, such as two types on one line.
+	was, wasErr := d.DeltaAt(base)
+	stated, statedErr := was.Compose(change)
+	recorded, recordedErr := d.DeltaAt(edited)
+	correction, correctionErr := stated.Diff(recorded)
+	if err := errors.Join(wasErr, statedErr, recordedErr, correctionErr); err != nil {
+		return nil, err
+	}
+	return correction.Compose(catchUp)
 }
+
+func (d *Doc) setsLineKey(op delta.Op) bool { return d.inline(op.Attributes) != op.Attributes }

@@ -220,3 +220,13 @@ func TestTypingAllocatesNothingPerKeystroke(t *testing.T) {
 	})
 	equal(t, "allocations", allocs, 0)
 }
+
+func TestTheCatchUpCorrectsWhatADocumentCannotHold(t *testing.T) {
+	content := ops(`[{"insert":"a"},{"insert":"\n","attributes":{"header":1}}]`)
+	doc := got(text.From(content))
+	base, change := doc.Version(), ops(`[{"retain":2,"attributes":{"list":"bullet"}}]`)
+	do(doc.Insert(0, "b"))
+	catchUp := got(doc.ApplyDeltaAt(base, change))
+	same(t, "document", doc.Delta(), ops(`[{"insert":"ba"},{"insert":"\n","attributes":{"list":"bullet"}}]`))
+	same(t, "editor", composed(composed(content, change), catchUp), doc.Delta())
+}
