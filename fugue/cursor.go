@@ -7,7 +7,8 @@ type cursor struct {
 	pos  int32 // visible code points before the run, or none if not known
 }
 
-func (c *cursor) run() *Run { return &c.leaf.runs[c.slot] }
+// run takes a remainder that changes nothing, but spares a bounds check.
+func (c *cursor) run() *Run { return &c.leaf.runs[uint(c.slot)%leafRuns] }
 
 func (t *tree) moveTo(l *leaf, slot int) {
 	if l != t.leaf {

@@ -95,21 +95,17 @@ func (s *Sequence) Next() Char { return s.count }
 // At returns the visible character at a position in code points, which must be
 // in range.
 func (s *Sequence) At(pos int) Char {
-	if offset := int32(pos) - s.pos; s.pos >= 0 {
-		if r := s.run(); r.Deletes == 0 && uint32(offset) < uint32(r.Len) {
-			return r.First + Char(offset)
-		}
-	}
-	s.seekPosition(int32(pos))
-	return s.run().First + Char(int32(pos)-s.pos)
+	return s.RunFrom(pos).First
 }
 
 // RunFrom returns the part of a visible run that starts at a position in code
 // points, which must be in range.
 func (s *Sequence) RunFrom(pos int) Run {
-	first := s.At(pos)
-	r := *s.run()
-	r.First, r.Len = first, int32(r.end()-first)
+	if s.pos < 0 || uint32(int32(pos)-s.pos) >= uint32(s.run().points()) {
+		s.seekPosition(int32(pos))
+	}
+	r, offset := *s.run(), int32(pos)-s.pos
+	r.First, r.Len = r.First+Char(offset), r.Len-offset
 	return r
 }
 
@@ -240,20 +236,33 @@ func (s *Sequence) place(fresh Run) {
 func (s *Sequence) Delete(first Char, n int) {
 	for end := first + Char(n); first < end; {
 		s.seek(first)
-		r := s.run()
-		part := *r
-		part.First, part.Len = first, int32(min(end, r.end())-first)
-		lost := s.measure(part)
-		part.Deletes++
-		if !s.growTombstone(part) {
-			s.cutBefore(part.First)
-			s.cutAfter(part.Last())
-			s.run().Deletes++
-			s.joinNeighbours()
-		}
-		s.resize(Size{}.minus(lost))
+		part := *s.run()
+		part.First, part.Len = first, int32(min(end, part.end())-first)
+		s.deletePart(part)
 		first = part.end()
 	}
+}
+
+// DeleteAt turns the visible characters from a position in code points into
+// tombstones, as many of n as lie in one run, and returns them.
+func (s *Sequence) DeleteAt(pos, n int) (first Char, deleted int32) {
+	part := s.RunFrom(pos)
+	part.Len = min(part.Len, int32(n))
+	s.deletePart(part)
+	return part.First, part.Len
+}
+
+// deletePart deletes some of the cursor's run.
+func (s *Sequence) deletePart(part Run) {
+	lost := s.measure(part)
+	part.Deletes++
+	if !s.growTombstone(part) {
+		s.cutBefore(part.First)
+		s.cutAfter(part.Last())
+		s.run().Deletes++
+		s.joinNeighbours()
+	}
+	s.resize(Size{}.minus(lost))
 }
 
 // growTombstone hands one end of the cursor's run to the tombstone beside it,

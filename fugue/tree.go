@@ -4,7 +4,7 @@ const (
 	leafRuns       = 32
 	branchChildren = 16
 	// maxRun bounds the index entries that splitting a leaf must rewrite.
-	maxRun = 256
+	maxRun = 512
 	none   = -1
 )
 

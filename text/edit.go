@@ -95,11 +95,9 @@ func (d *Doc) Delete(at, n int) error {
 	if n > 0 && n <= d.keystrokes && at >= 0 && at <= d.Len()-n {
 		d.keystrokes, d.typing = d.keystrokes-n, -1
 		for n > 0 {
-			r := d.seq.RunFrom(at)
-			count := min(n, int(r.Len))
-			d.log.Delete(oplog.Delete, r.First, int32(count))
-			d.seq.Delete(r.First, count)
-			n -= count
+			first, deleted := d.seq.DeleteAt(at, n)
+			d.log.Delete(oplog.Delete, first, deleted)
+			n -= int(deleted)
 		}
 		return nil
 	}

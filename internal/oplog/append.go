@@ -115,10 +115,7 @@ func (l *Log) Extend(n int32) {
 // [Backspace], backwards.
 func (l *Log) Delete(kind Kind, target fugue.Char, n int32) {
 	if len(l.spans) > 1 {
-		// To other replicas, a delete is one op for each span that it reaches.
-		_, from := l.nameChar(max(target-1, 1))
-		_, to := l.nameChar(min(max(target+fugue.Char(n*kind.step()), 1), l.next.char-1))
-		l.payload += tipSize * max(to-from, from-to)
+		l.chargeSpans(target, n*kind.step())
 	}
 	e := l.last()
 	if e != nil && e.Kind.Deletes() {
@@ -134,6 +131,14 @@ func (l *Log) Delete(kind Kind, target fugue.Char, n int32) {
 		}
 	}
 	l.tick(l.push(kind, target), n)
+}
+
+// chargeSpans counts a delete as other replicas get it: one op for each span
+// that it reaches, or may join up with.
+func (l *Log) chargeSpans(target fugue.Char, distance int32) {
+	_, from := l.nameChar(max(target-1, 1))
+	_, to := l.nameChar(min(max(target+fugue.Char(distance), 1), l.next.char-1))
+	l.payload += tipSize * max(to-from, from-to)
 }
 
 // add adds a run of any kind. Only kinds with a payload read m.

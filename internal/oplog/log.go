@@ -22,8 +22,8 @@ import (
 
 // The bytes that [Log.Size] charges, counting what the sequence takes too.
 const (
-	indexSize   = 4 // for a character, beside its text
-	tipSize     = 24
+	indexSize   = 4  // for a character, beside its text
+	tipSize     = 24 // also for an op that a delete becomes
 	runSize     = 80
 	segmentSize = 320
 )
