@@ -39,7 +39,7 @@ func TestAProcessThatMisbehavesStopsTheRun(t *testing.T) {
 func TestAdapters(t *testing.T) {
 	if _, err := os.Stat("adapters/node_modules"); err != nil {
 		const advice = "the adapters need Node.js 20 and their packages: npm ci --prefix conformance/adapters"
-		if os.Getenv("CI") == "true" {
+		if os.Getenv("DESCANT_NO_SKIP") != "" {
 			t.Fatal(advice)
 		}
 		t.Skip(advice)

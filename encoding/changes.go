@@ -143,10 +143,13 @@ func (r *changeReader) header(c *oplog.Change) (author int) {
 	if flags&hasCheck != 0 {
 		c.Check = h.fixed32()
 	}
+	h.charge(changeSize + opSize*(flags>>headerFlags))
+	if h.err == nil {
+		c.Parents = make([]oplog.ID, 0, flags>>headerFlags+flags&followsItself)
+	}
 	if flags&followsItself != 0 {
 		c.Parents = append(c.Parents, oplog.ID{Replica: c.Replica, Seq: c.Seq - 1})
 	}
-	h.charge(changeSize + opSize*(flags>>headerFlags))
 	for i := 0; i < flags>>headerFlags && h.err == nil; i++ {
 		replica := r.getReplica(h)
 		c.Parents = append(c.Parents, oplog.ID{Replica: r.writers[replica].id, Seq: r.writers[replica].seq - 1 - h.signed()})

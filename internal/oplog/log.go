@@ -43,6 +43,7 @@ type Log struct {
 	next     point // of the next operation
 	entries  []Entry
 	segments []segment
+	recent   int // the segment last looked up
 	spans    []span
 	embeds   []PlacedEmbed
 	marks    []Write
@@ -257,11 +258,23 @@ func lastWhere(n int, holds func(int) bool) int {
 }
 
 func (l *Log) entryOf(op int) int {
-	return lastWhere(len(l.entries), func(i int) bool { return l.entries[i].Op <= op })
+	segment, end := l.segmentOf(op), len(l.entries)
+	if segment+1 < len(l.segments) {
+		end = l.segments[segment+1].firstEntry
+	}
+	first := l.segments[segment].firstEntry
+	return first + lastWhere(end-first, func(i int) bool { return l.entries[first+i].Op <= op })
 }
 
+// segmentOf looks first near its last answer, as parents lie near their children.
 func (l *Log) segmentOf(op int) int {
-	return lastWhere(len(l.segments), func(i int) bool { return l.segments[i].start.op <= op })
+	const near = 4
+	low, high := max(l.recent-near, 0), min(l.recent+near, len(l.segments))
+	if low >= high || op < l.segments[low].start.op || high < len(l.segments) && op >= l.segments[high].start.op {
+		low, high = 0, len(l.segments)
+	}
+	l.recent = low + lastWhere(high-low, func(i int) bool { return l.segments[low+i].start.op <= op })
+	return l.recent
 }
 
 func (l *Log) segmentOfChar(c fugue.Char) *segment {

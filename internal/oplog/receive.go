@@ -206,5 +206,5 @@ func (l *Log) Grow(changes []Change) {
 	for i := range changes {
 		ops += len(changes[i].Ops)
 	}
-	l.entries = grow.Double(l.entries, ops)
+	l.entries, l.segments = grow.Double(l.entries, ops), grow.Double(l.segments, len(changes))
 }
