@@ -18,8 +18,28 @@ type History interface {
 	// Unseen returns a range of numbers, perhaps empty, in which the author of c
 	// had seen no character. The wider it is, the less has to be searched.
 	Unseen(c Char) (from, to Char)
-	// WinsTie reports whether a goes before b when both have the same origins.
-	WinsTie(a, b Char) bool
+	// Tie returns what orders c among characters with the same origins.
+	Tie(c Char) Tie
+}
+
+// A Tie orders concurrent inserts at one place: whole lines go first, and then
+// the lower replica id.
+type Tie struct {
+	WholeLines bool
+	Replica    uint64
+}
+
+func (a Tie) wins(b Tie) bool {
+	if a.WholeLines != b.WholeLines {
+		return a.WholeLines
+	}
+	return a.Replica < b.Replica
+}
+
+// A rival is what placement has learnt of a character in a contested gap.
+type rival struct {
+	right Char
+	tie   Tie
 }
 
 type origins struct{ left, right Char }
@@ -41,28 +61,28 @@ func (s *Sequence) Merge(left Char, n int, h History) {
 	fresh := s.count
 	s.cutAt(After(left))
 	spot, held := left, false
-	right := Start // not needed, and so not worked out, until a rival appears
+	var self rival // not needed, and so not worked out, until a rival appears
 scan:
 	for s.advance() && !h.Saw(fresh, s.run().First) {
 		other := s.run().First
 		switch otherLeft, _ := h.Origins(other); {
 		case otherLeft == left:
-			if right == Start {
-				right = s.rightOrigin(fresh, h)
-				if last, ok := s.onlyLeftChild(origins{left, right}, h); ok {
+			if self.right == Start {
+				self = s.rival(fresh, h)
+				if last, ok := s.onlyLeftChild(origins{left, self.right}, h); ok {
 					spot = last
 					break scan
 				}
-				if winner, ok := s.enrol(fresh, origins{left, right}, h); ok {
+				if winner, ok := s.enrol(fresh, origins{left, self.right}); ok {
 					other = winner
 					s.seek(other)
 				}
 			}
-			otherRight := s.rightOrigin(other, h)
-			if otherRight == right && h.WinsTie(fresh, other) {
+			r := s.rival(other, h)
+			if r.right == self.right && self.tie.wins(r.tie) {
 				break scan
 			}
-			held = s.Rank(otherRight) < s.Rank(right)
+			held = s.Rank(r.right) < s.Rank(self.right)
 		case s.Rank(otherLeft) < s.Rank(left):
 			break scan
 		}
@@ -92,12 +112,12 @@ func (s *Sequence) onlyLeftChild(o origins, h History) (before Char, ok bool) {
 // enrol lists c among the characters with the same origins, and returns the
 // last of them that goes before it. Resuming the scan there keeps thousands of
 // replicas that insert at one spot from passing each other one by one.
-func (s *Sequence) enrol(c Char, o origins, h History) (winner Char, ok bool) {
+func (s *Sequence) enrol(c Char, o origins) (winner Char, ok bool) {
 	if s.siblings == nil {
 		s.siblings = map[origins][]Char{}
 	}
-	list := s.siblings[o]
-	i := sort.Search(len(list), func(i int) bool { return h.WinsTie(c, list[i]) })
+	list, tie := s.siblings[o], s.rivals[c].tie
+	i := sort.Search(len(list), func(i int) bool { return tie.wins(s.rivals[list[i]].tie) })
 	s.siblings[o] = slices.Insert(list, i, c)
 	if i == 0 {
 		return 0, false
@@ -129,17 +149,16 @@ func (s *Sequence) RightOrigin(c Char, h History) Char {
 	return right
 }
 
-// rightOrigin is RightOrigin, remembered.
-func (s *Sequence) rightOrigin(c Char, h History) Char {
-	right, ok := s.rights[c]
+func (s *Sequence) rival(c Char, h History) rival {
+	r, ok := s.rivals[c]
 	if !ok {
-		if s.rights == nil {
-			s.rights = map[Char]Char{}
+		if s.rivals == nil {
+			s.rivals = map[Char]rival{}
 		}
-		right = s.RightOrigin(c, h)
-		s.rights[c] = right
+		r = rival{s.RightOrigin(c, h), h.Tie(c)}
+		s.rivals[c] = r
 	}
-	return right
+	return r
 }
 
 // A search looks for the first character that the author of one had seen. An

@@ -72,7 +72,7 @@ type Sequence struct {
 	tree
 
 	// What placement has learnt about contested gaps.
-	rights   map[Char]Char
+	rivals   map[Char]rival
 	siblings map[origins][]Char
 }
 

@@ -142,7 +142,7 @@ type insertion struct {
 
 func (h history) Origins(c Char) (left, right Char) { return h[c].left, Start }
 func (h history) Saw(c, other Char) bool            { return h[c].seen[other] }
-func (h history) WinsTie(a, b Char) bool            { return h[a].replica < h[b].replica }
+func (h history) Tie(c Char) Tie                    { return Tie{Replica: uint64(h[c].replica)} }
 
 func (h history) Unseen(c Char) (from, to Char) {
 	to = c

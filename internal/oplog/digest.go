@@ -116,15 +116,18 @@ func (l *Log) digestOf(r *replica, n int) uint64 {
 		}
 		return digest{r.forgotten.ops + i*milestone, r.milestones[i-1]}
 	}
-	if r.digest.ops > n || n-r.digest.ops > milestone {
+	if max(n-r.digest.ops, r.digest.ops-n) > milestone {
 		for len(r.milestones) < passed {
 			last := at(len(r.milestones))
 			r.milestones = append(r.milestones, last.sum+l.digestBetween(r, last.ops, last.ops+milestone))
 		}
 		r.digest = at(passed)
 	}
-	if r.digest.ops < n {
-		r.digest = digest{n, r.digest.sum + l.digestBetween(r, r.digest.ops, n)}
+	switch last := r.digest; {
+	case last.ops < n:
+		r.digest = digest{n, last.sum + l.digestBetween(r, last.ops, n)}
+	case last.ops > n:
+		r.digest = digest{n, last.sum - l.digestBetween(r, n, last.ops)}
 	}
 	return r.digest.sum
 }

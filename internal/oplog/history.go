@@ -55,11 +55,7 @@ func (l *Log) Unseen(c fugue.Char) (from, to fugue.Char) {
 	return from, s.start.char
 }
 
-// WinsTie implements [fugue.History]: whole lines go first, and then the lower
-// replica id.
-func (l *Log) WinsTie(a, b fugue.Char) bool {
-	if aLines, bLines := l.insertOf(a).Kind.wholeLines(), l.insertOf(b).Kind.wholeLines(); aLines != bLines {
-		return aLines
-	}
-	return l.segmentOfChar(a).replica.id < l.segmentOfChar(b).replica.id
+// Tie implements [fugue.History].
+func (l *Log) Tie(c fugue.Char) fugue.Tie {
+	return fugue.Tie{WholeLines: l.insertOf(c).Kind.wholeLines(), Replica: l.segmentOfChar(c).replica.id}
 }
