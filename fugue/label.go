@@ -16,8 +16,8 @@ func Before(c Char) Edge { return Edge{c, false} }
 // After returns the edge just after c.
 func After(c Char) Edge { return Edge{c, true} }
 
-// Precedes reports whether a stands before b.
-func (s *Sequence) Precedes(a, b Edge) bool {
+// precedes reports whether a stands before b.
+func (s *Sequence) precedes(a, b Edge) bool {
 	if a.Char == b.Char {
 		return !a.After && b.After
 	}
@@ -56,7 +56,7 @@ func (s *Sequence) Covers(c Char) iter.Seq[Label] {
 // between. If the edges are in the wrong order, nothing does. It reports whether
 // it changed a cover.
 func (s *Sequence) Relabel(from, to Edge, change func(Label) Label) (covered bool) {
-	if !s.Precedes(from, to) {
+	if !s.precedes(from, to) {
 		return false
 	}
 	if to.Char != End {

@@ -170,9 +170,9 @@ func (cs copies) search(c oplog.CharID) int {
 // latest iterates, in no order, over the runs that now stand for a range.
 func (s *state) latest(chars oplog.Range, cs copies) iter.Seq[fugue.Run] {
 	return func(yield func(fugue.Run) bool) {
-		for todo := []oplog.Range{chars}; len(todo) > 0; {
-			r := todo[len(todo)-1]
-			todo = todo[:len(todo)-1]
+		for pending := []oplog.Range{chars}; len(pending) > 0; {
+			r := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
 			head, isCopied := r, false
 			if i := cs.search(r.First); i < len(cs) && cs[i].original.First.Replica == r.First.Replica {
 				offset := r.First.Index - cs[i].original.First.Index
@@ -183,10 +183,10 @@ func (s *state) latest(chars oplog.Range, cs copies) iter.Seq[fugue.Run] {
 				}
 			}
 			if head.Len < r.Len {
-				todo = append(todo, oplog.Range{First: r.First.Plus(head.Len), Len: r.Len - head.Len})
+				pending = append(pending, oplog.Range{First: r.First.Plus(head.Len), Len: r.Len - head.Len})
 			}
 			if isCopied {
-				todo = append(todo, head)
+				pending = append(pending, head)
 				continue
 			}
 			for run := range s.runsIn(head) {

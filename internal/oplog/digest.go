@@ -87,7 +87,7 @@ func (c *Change) digest(n int) (sum uint64) {
 func (l *Log) digestBetween(r *replica, from, to int) (sum uint64) {
 	var stretches [2]Stretch
 	var ops [2]Op
-	for _, s := range l.Stretches(stretches[:0], r.id, from, to) {
+	for _, s := range l.appendStretches(stretches[:0], r.id, from, to) {
 		c := l.change(s, ops[:0])
 		c.Text = string(l.textOf(s))
 		sum += c.digest(s.To - s.From)
@@ -183,7 +183,7 @@ func (l *Log) beyond(holding func(*replica) Holding) ([]Stretch, error) {
 		case theirs.Ops <= r.ops && theirs.Digest != l.digestOf(r, theirs.Ops):
 			return nil, reused(id)
 		case theirs.Ops < r.ops:
-			stretches = l.Stretches(stretches, id, theirs.Ops, r.ops)
+			stretches = l.appendStretches(stretches, id, theirs.Ops, r.ops)
 		}
 	}
 	slices.SortFunc(stretches, func(a, b Stretch) int { return cmp.Compare(a.From, b.From) })

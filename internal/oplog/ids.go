@@ -195,9 +195,9 @@ func (l *Log) Ops(buf []int, ids []ID) ([]int, error) {
 	return slices.Compact(buf), nil
 }
 
-// Stretches appends a replica's operations with sequence numbers in [from, to)
+// appendStretches appends a replica's operations with sequence numbers in [from, to)
 // to buf, leaving out those older than the cut.
-func (l *Log) Stretches(buf []Stretch, id uint64, from, to int) []Stretch {
+func (l *Log) appendStretches(buf []Stretch, id uint64, from, to int) []Stretch {
 	r := l.replicas[id]
 	if r == nil {
 		return buf

@@ -157,17 +157,17 @@ func (q *Queue) Drain(l *Log, since Past, apply func([]*Change) (fault int, err 
 
 // unblocked takes out, in causal order, the changes that could be applied one by one.
 func (q *Queue) unblocked(l *Log, since Past) (order []member) {
-	todo, f := q.stalled, forecast{l, map[uint64]int{}}
+	pending, f := q.stalled, forecast{l, map[uint64]int{}}
 	q.stalled = nil
 	for s := range l.Outside(since) {
 		replica := l.ID(s.From).Replica
-		todo = q.release(todo, replica, l.Count(replica))
+		pending = q.release(pending, replica, l.Count(replica))
 	}
-	for len(todo) > 0 {
-		m := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; !q.waits(m, f.count) {
+	for len(pending) > 0 {
+		m := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; !q.waits(m, f.count) {
 			f.add(m.Change)
-			order, todo = append(order, m), q.release(todo, m.Replica, f.count(m.Replica))
+			order, pending = append(order, m), q.release(pending, m.Replica, f.count(m.Replica))
 		}
 	}
 	return order
