@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/descant-text/descant/encoding"
@@ -173,4 +174,18 @@ func TestDishonestUpdatesAreTreatedAlike(t *testing.T) {
 	if total := accepted + refused; accepted < total/8 || refused < total/8 {
 		t.Errorf("%d lies were accepted and %d refused; the test needs plenty of both", accepted, refused)
 	}
+}
+
+func TestAWaitingUpdateThatNoLongerFitsDoesNotBlockLoading(t *testing.T) {
+	limits := text.WithLimits(text.Limits{Size: 20_000})
+	doc := typed(1, "abc").Fork(limits)
+	ready, early := typing(id(2, 0), 3, strings.Repeat("x", 2000), id(1, 2)), typing(id(3, 0), 3, "y", id(9, 0))
+	do(doc.Apply(forge(ready, early)))
+	_, err := text.Load(got(doc.MarshalBinary()), text.WithLimits(text.Limits{Waiting: 4000}))
+	fails(t, err, text.ErrLimit)
+
+	do(doc.Insert(0, strings.Repeat("z", 2000)))
+	loaded := reload(doc, limits)
+	same(t, "content", loaded.Delta(), doc.Delta())
+	fails(t, loaded.Refused(), text.ErrLimit)
 }

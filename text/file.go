@@ -2,7 +2,6 @@ package text
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -73,11 +72,15 @@ func load(file []byte, settings settings) (*Doc, error) {
 	if !s.fillText(content.Text(), deleted) || s.log.CheckEmbeds(fugue.Start) != nil || !slices.Equal(s.present().content(), content) {
 		return nil, fmt.Errorf("%w: the content disagrees with the history", ErrDamaged)
 	}
+	waitingSize := 0
+	for _, change := range slices.Concat(waiting...) {
+		waitingSize += change.Size()
+	}
+	if waitingSize > settings.limits.Waiting {
+		return nil, settings.limits.tooMuchWaiting() // rather than drop what a higher limit would keep
+	}
 	d := newDoc(s, settings)
 	d.inherit(waiting)
-	if errors.Is(d.refused, ErrLimit) {
-		return nil, d.refused // under higher limits nothing would be lost
-	}
 	return d, nil
 }
 

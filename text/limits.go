@@ -68,6 +68,10 @@ func (l Limits) checkSize(size int) error {
 	return nil
 }
 
+func (l Limits) tooMuchWaiting() error {
+	return fmt.Errorf("%w: more than Limits.Waiting, %d bytes, would wait for earlier updates", ErrLimit, l.Waiting)
+}
+
 func (l Limits) checkValue(strings ...string) error {
 	for _, s := range strings {
 		if len(s) > l.Value {

@@ -99,7 +99,7 @@ func (d *Doc) receive(changes []oplog.Change) (err error) {
 	}
 	update := oplog.NewWaiting(changes)
 	if !d.waiting.Add(update, d.log, d.limits.Waiting) {
-		return fmt.Errorf("%w: more than Limits.Waiting, %d bytes, would wait for earlier updates", ErrLimit, d.limits.Waiting)
+		return d.limits.tooMuchWaiting()
 	}
 	// It may lack only what it holds itself, or what other waiting updates do.
 	d.waiting.Drain(d.log, d.log.Now(), d.apply, func(w *oplog.Waiting, fault error) {
