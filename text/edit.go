@@ -154,11 +154,16 @@ func (d *Doc) splice(at, n int, op delta.Op) error {
 	}
 	on.First, on.Last = draft.Insert(oplog.Insert, left, op)
 	d.draftDelete(draft, at, n)
-	_, gap := d.present().formats(left)
-	for key, value := range gap.Diff(op.Attributes).All() {
-		draft.Mark(d.rules.Mark(key, value, on))
-	}
+	d.draftFormat(left, on, op.Attributes)
 	return d.commit(n == 0 && on.First == on.Last)
+}
+
+// draftFormat gives new text exactly a format, whatever the gap after left would give it.
+func (d *Doc) draftFormat(left fugue.Char, on marks.Range, format delta.Attributes) {
+	_, gap := d.present().formats(left)
+	for key, value := range gap.Diff(format).All() {
+		d.draft.Mark(d.rules.Mark(key, value, on))
+	}
 }
 
 func (d *Doc) checkEdit(at, n int, text string) error {

@@ -74,10 +74,7 @@ func (d *Doc) draftLineMarks(from, to int, attr delta.Attribute) {
 	on := marks.Range{Before: d.charBefore(d.Len()), After: fugue.End}
 	if attr.Value.IsSet() && !d.log.Text.IsNewline(on.Before) {
 		on.First, on.Last = d.draft.Insert(oplog.Insert, on.Before, delta.Op{Insert: "\n"})
-		_, gap := d.present().formats(on.Before)
-		for key, value := range gap.Diff(delta.NewAttributes(attr)).All() {
-			d.draft.Mark(d.rules.Mark(key, value, on))
-		}
+		d.draftFormat(on.Before, on, delta.NewAttributes(attr))
 	}
 }
 

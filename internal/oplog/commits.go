@@ -1,10 +1,6 @@
 package oplog
 
-import (
-	"slices"
-
-	"github.com/descant-text/descant/fugue"
-)
+import "github.com/descant-text/descant/fugue"
 
 // A Commit is a change as the history lists it: a line of one replica's
 // operations, with nothing merged in between and one description.
@@ -27,7 +23,7 @@ func (l *Log) Commits() (commits []Commit, of func(fugue.Char) (commit int, end 
 		if len(s.parents) == 1 && s.forgotten == nil && !s.opens && s.parents[0] >= l.base.heads && l.ID(s.parents[0]).Replica == s.replica.id {
 			bySegment[i] = bySegment[l.segmentOf(s.parents[0])]
 		} else {
-			commits = append(commits, Commit{Parents: slices.Concat(l.IDs(s.parents), s.forgotten), Meta: *s.meta, Hidden: true})
+			commits = append(commits, Commit{Parents: l.parentsOf(s), Meta: *s.meta, Hidden: true})
 		}
 		c := &commits[bySegment[i]]
 		c.Last = l.ID(end.op - 1)
@@ -37,7 +33,7 @@ func (l *Log) Commits() (commits []Commit, of func(fugue.Char) (commit int, end 
 		if c < l.base.chars {
 			return -1, l.base.chars
 		}
-		i := lastWhere(len(l.segments), func(i int) bool { return l.segments[i].start.char <= c })
+		i := l.segmentIndexOfChar(c)
 		return bySegment[i], l.endOf(i).char
 	}
 }

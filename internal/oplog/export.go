@@ -60,7 +60,7 @@ func (l *Log) change(stretch Stretch, ops []Op) Change {
 	}
 	if stretch.From > s.start.op {
 		c.Parents = []ID{{c.Replica, c.Seq - 1}}
-	} else if c.Parents = append(l.IDs(s.parents), s.forgotten...); s.opens {
+	} else if c.Parents = l.parentsOf(s); s.opens {
 		c.Meta = s.meta
 	}
 	for e := range l.Entries(stretch.From, stretch.To) {

@@ -162,6 +162,8 @@ func (l *Log) IDs(ops []int) []ID {
 	return ids
 }
 
+func (l *Log) parentsOf(s *segment) []ID { return append(l.IDs(s.parents), s.forgotten...) }
+
 // Op returns the index of an operation. The error wraps [ErrUnknownVersion] or
 // [ErrCompacted].
 func (l *Log) Op(id ID) (int, error) {

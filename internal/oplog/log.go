@@ -277,8 +277,10 @@ func (l *Log) segmentOf(op int) int {
 	return l.recent
 }
 
-func (l *Log) segmentOfChar(c fugue.Char) *segment {
-	return &l.segments[lastWhere(len(l.segments), func(i int) bool { return l.segments[i].start.char <= c })]
+func (l *Log) segmentOfChar(c fugue.Char) *segment { return &l.segments[l.segmentIndexOfChar(c)] }
+
+func (l *Log) segmentIndexOfChar(c fugue.Char) int {
+	return lastWhere(len(l.segments), func(i int) bool { return l.segments[i].start.char <= c })
 }
 
 func (l *Log) endOf(segment int) point {
