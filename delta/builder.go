@@ -11,6 +11,10 @@ type Builder struct {
 	deleted int    // a delete held back, since inserts go ahead of it
 }
 
+// Reset empties the Builder, and has it build in the memory of room for as long
+// as that lasts. Room is overwritten.
+func (b *Builder) Reset(room Delta) { *b = Builder{ops: room[:0], joined: b.joined[:0]} }
+
 // Insert adds text.
 func (b *Builder) Insert(text string, attrs Attributes) {
 	if text == "" {

@@ -56,8 +56,11 @@ func (op Op) IsEmbed() bool { return op.Embed.Type != "" }
 func (op Op) IsInsert() bool { return op.Insert != "" || op.IsEmbed() }
 
 // Text returns the text that op inserts, which for an embed is [EmbedText].
-func (op Op) Text() string {
-	if op.IsEmbed() {
+func (op Op) Text() string { return op.text() }
+
+// text is Text for a loop over all ops, in which copying each would be most of the work.
+func (op *Op) text() string {
+	if op.Embed.Type != "" {
 		return EmbedText
 	}
 	return op.Insert
@@ -98,24 +101,24 @@ func (d Delta) Text() string {
 		return d[0].Text()
 	}
 	size := 0
-	for _, op := range d {
-		size += len(op.Text())
+	for i := range d {
+		size += len(d[i].text())
 	}
 	var b strings.Builder
 	b.Grow(size)
-	for _, op := range d {
-		b.WriteString(op.Text())
+	for i := range d {
+		b.WriteString(d[i].text())
 	}
 	return b.String()
 }
 
 // String returns d as JSON.
-func (d Delta) String() string { return string(d.appendJSON(nil)) }
+func (d Delta) String() string { return string(d.json()) }
 
 // Check returns an error that wraps [ErrInvalid] if an op is malformed.
 func (d Delta) Check() error {
-	for i, op := range d {
-		if fault := op.fault(); fault != "" {
+	for i := range d {
+		if fault := d[i].fault(); fault != "" {
 			return fmt.Errorf("%w: op %d %s", ErrInvalid, i, fault)
 		}
 	}
@@ -124,8 +127,8 @@ func (d Delta) Check() error {
 
 // CheckContent is like Check, and also refuses retains and deletes.
 func (d Delta) CheckContent() error {
-	for i, op := range d {
-		if op.Retain != 0 || op.Delete != 0 {
+	for i := range d {
+		if d[i].Retain != 0 || d[i].Delete != 0 {
 			return fmt.Errorf("%w: op %d retains or deletes, but a document holds only inserts", ErrInvalid, i)
 		}
 	}
@@ -135,21 +138,17 @@ func (d Delta) CheckContent() error {
 // maxLength keeps sums of lengths far from overflow.
 const maxLength = 1<<31 - 1
 
-func (op Op) fault() string {
-	kinds := 0
-	for _, set := range [...]bool{op.Insert != "", op.IsEmbed(), op.Retain != 0, op.Delete != 0} {
-		if set {
-			kinds++
-		}
-	}
+func (op *Op) fault() string {
+	isText, isEmbed := op.Insert != "", op.Embed.Type != ""
+	retains, deletes := op.Retain != 0, op.Delete != 0
 	switch {
-	case kinds > 1:
+	case isText && isEmbed, retains && deletes, (isText || isEmbed) && (retains || deletes):
 		return "has more than one of insert, retain and delete"
 	case min(op.Retain, op.Delete) < 0 || max(op.Retain, op.Delete) > maxLength:
 		return fmt.Sprintf("has length %d, outside [0, %d]", op.Retain+op.Delete, maxLength)
-	case !op.IsEmbed() && !op.Embed.Value.IsNull():
+	case !isEmbed && !op.Embed.Value.IsNull():
 		return "has an embed with no type"
-	case !utf8.ValidString(op.Insert) || !utf8.ValidString(op.Embed.Type):
+	case !utf8.ValidString(op.Insert) || isEmbed && !utf8.ValidString(op.Embed.Type):
 		return "is not valid UTF-8"
 	}
 	for key := range op.Attributes.All() {

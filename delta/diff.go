@@ -16,65 +16,77 @@ func (d Delta) Diff(target Delta) (Delta, error) {
 		}
 	}
 	from, to := d.alignable(), target.alignable()
-	before, after := cutter{rest: d}, cutter{rest: target}
+	before, after := cursor{rest: d}, cursor{rest: target}
 	var change Builder
-	at := 0
-	retainUpTo := func(end int) {
-		for at < end {
-			n := min(end-at, before.pending(), after.pending())
-			was, is := before.cut(n), after.cut(n)
-			change.Retain(was.Len(), was.Attributes.Diff(is.Attributes))
-			at += n
+	covered := 0 // bytes of from
+	unitsUpTo := func(end int) int {
+		text := from.String[covered:end]
+		covered = end
+		return Units(text)
+	}
+	// restyle compares the attributes of the text that is kept, up to end.
+	restyle := func(end int) {
+		for before.at < end {
+			was, wasLeft := before.op()
+			is, isLeft := after.op()
+			n := min(end-before.at, wasLeft, isLeft)
+			if was.Attributes != is.Attributes {
+				change.Retain(unitsUpTo(before.at), Attributes{})
+				change.Retain(unitsUpTo(before.at+n), was.Attributes.Diff(is.Attributes))
+			}
+			before.at += n
+			after.at += n
 		}
 	}
 	for _, edit := range align.Texts(from, to).Edits {
-		retainUpTo(edit.Old.From)
-		for n := edit.New.Len(); n > 0; {
-			op := after.cut(min(n, after.pending()))
-			change.Add(op)
-			n -= len(op.Text())
+		restyle(edit.Old.From)
+		change.Retain(unitsUpTo(edit.Old.From), Attributes{})
+		for after.at < edit.New.To {
+			change.Add(after.cut(edit.New.To))
 		}
-		for at < edit.Old.To {
-			op := before.cut(min(edit.Old.To-at, before.pending()))
-			change.Delete(op.Len())
-			at += len(op.Text())
-		}
+		change.Delete(unitsUpTo(edit.Old.To))
+		before.at = edit.Old.To
 	}
-	retainUpTo(len(from.String))
+	restyle(len(from.String))
 	return change.Delta(), nil
 }
 
 func (d Delta) alignable() align.Text {
 	return align.NewText(d.Text(), func(yield func(align.Run) bool) {
-		for _, op := range d {
+		for i := range d {
+			op := &d[i]
 			object := align.Object{Kind: op.Embed.Type, Value: op.Embed.Value.json}
-			if !yield(align.Run{Len: len(op.Text()), Object: object, Row: op.Attributes.Get("table").json}) {
+			if !yield(align.Run{Len: len(op.text()), Object: object, Row: op.Attributes.Get("table").json}) {
 				return
 			}
 		}
 	})
 }
 
-// A cutter hands out content in pieces, measured in bytes of its text.
-type cutter struct {
-	head Op // what is left of the op being read
-	rest Delta
+// A cursor moves forwards through content, by bytes of its text.
+type cursor struct {
+	at      int
+	current *Op
+	end     int   // of current
+	rest    Delta // the ops after current
 }
 
-// pending returns the size of the longest piece that cut can return next.
-func (c *cutter) pending() int {
-	for !c.head.IsInsert() {
-		c.head, c.rest = c.rest[0], c.rest[1:]
+// op returns the op at the cursor, and how many of its bytes are left.
+func (c *cursor) op() (op *Op, left int) {
+	for c.end <= c.at {
+		c.current, c.rest = &c.rest[0], c.rest[1:]
+		c.end += len(c.current.text())
 	}
-	return len(c.head.Text())
+	return c.current, c.end - c.at
 }
 
-func (c *cutter) cut(n int) Op {
-	piece := c.head
-	if piece.IsEmbed() {
-		c.head = Op{}
-	} else {
-		piece.Insert, c.head.Insert = piece.Insert[:n], piece.Insert[n:]
+// cut returns what is left of the op at the cursor, up to end, and moves past it.
+func (c *cursor) cut(end int) Op {
+	op, left := c.op()
+	piece, n := *op, min(left, end-c.at)
+	if !piece.IsEmbed() {
+		piece.Insert = piece.Insert[len(piece.Insert)-left:][:n]
 	}
+	c.at += n
 	return piece
 }

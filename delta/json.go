@@ -18,13 +18,18 @@ func (d Delta) MarshalJSON() ([]byte, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	return d.appendJSON(nil), nil
+	return d.json(), nil
 }
 
-func (d Delta) appendJSON(b []byte) []byte {
-	b = append(b, '[')
-	for _, op := range d {
-		b = op.appendJSON(appendComma(b))
+func (d Delta) json() []byte {
+	const syntax = len(`{"insert":"\n","attributes":{}},`) // enough for most ops
+	size := len("[]")
+	for i := range d {
+		size += syntax + len(d[i].Insert) + len(d[i].Embed.Value.json) + len(d[i].Attributes.packed)
+	}
+	b := append(make([]byte, 0, size), '[')
+	for i := range d {
+		b = d[i].appendJSON(appendComma(b))
 	}
 	return append(b, ']')
 }
@@ -32,7 +37,7 @@ func (d Delta) appendJSON(b []byte) []byte {
 // MarshalJSON writes one of Quill's ops.
 func (op Op) MarshalJSON() ([]byte, error) { return op.appendJSON(nil), nil }
 
-func (op Op) appendJSON(b []byte) []byte {
+func (op *Op) appendJSON(b []byte) []byte {
 	switch {
 	case op.IsEmbed():
 		b = appendKey(append(b, `{"insert":{`...), op.Embed.Type)
