@@ -33,13 +33,14 @@ func HTML(src []byte, opts ...Option) (delta.Delta, error) {
 	if !affordsUnclosed(src, &budget) {
 		return nil, limits.expansionError()
 	}
-	source := protectSpaces.Replace(string(src))
+	source := protected(string(src))
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil { // reading from memory, it fails only on depth
 		return nil, fmt.Errorf("%w: elements are past the nesting limit: %w", ErrLimit, err)
 	}
 	r := &htmlReader{limits: limits, budget: budget, labels: footnoteLabels(root), isQuill: writtenByQuill(root)}
 	r.isPasted = strings.Contains(source, "docs-internal-guid") || strings.Contains(source, "mso-")
+	r.out.Reset(roomFor(bytes.Count(src, []byte("<")), src))
 	r.children(root, scope{})
 	r.endLine()
 	if r.err != nil {

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,6 +12,8 @@ import (
 
 const whiteSpace = " \t\n\r\f"
 
+var isSpace = [256]bool{' ': true, '\t': true, '\n': true, '\r': true, '\f': true}
+
 // How a space was spelled matters, and the HTML parser does not say. Package
 // render writes "&#32;" for one that must not collapse, and Quill writes
 // "&nbsp;" for every space and the character itself for a no-break space. So
@@ -20,18 +23,30 @@ const (
 	protectedNBSP = protect + "n"
 )
 
-var (
-	protectSpaces = strings.NewReplacer(
-		"&#32;", protect+"s", "&#9;", protect+"t", "&#13;", protect+"r", "&#12;", protect+"f", "&nbsp;", protectedNBSP, protect, protect+"p")
-	restoreSpaces = strings.NewReplacer(
-		protect+"s", " ", protect+"t", "\t", protect+"r", "\r", protect+"f", "\f", protectedNBSP, "\u00A0", protect+"p", protect)
-)
+// standIns has the noncharacter itself first, so that no other is taken for it.
+var standIns = []struct{ spelled, standIn, meant string }{
+	{protect, protect + "p", protect},
+	{"&#32;", protect + "s", " "},
+	{"&#9;", protect + "t", "\t"},
+	{"&#13;", protect + "r", "\r"},
+	{"&#12;", protect + "f", "\f"},
+	{"&nbsp;", protectedNBSP, "\u00A0"},
+}
+
+func protected(s string) string {
+	for _, space := range standIns {
+		s = strings.ReplaceAll(s, space.spelled, space.standIn)
+	}
+	return s
+}
 
 func restored(s string) string {
-	if !strings.Contains(s, protect) {
-		return s
+	if strings.Contains(s, protect) {
+		for _, space := range slices.Backward(standIns) {
+			s = strings.ReplaceAll(s, space.standIn, space.meant)
+		}
 	}
-	return restoreSpaces.Replace(s)
+	return s
 }
 
 // writtenByQuill reports whether the text has "&nbsp;" beside words and no
@@ -99,11 +114,12 @@ func (r *htmlReader) text(text string, s scope) {
 
 // wordsEnd returns the length of the start of text in which nothing collapses.
 func wordsEnd(text string, keepSpaces bool) int {
-	isSpace := func(i int) bool { return text[i] <= ' ' && strings.IndexByte(whiteSpace, text[i]) >= 0 }
+	if keepSpaces {
+		line, _, _ := strings.Cut(text, "\n")
+		return len(line)
+	}
 	for i := range len(text) {
-		switch {
-		case !isSpace(i) || keepSpaces && text[i] != '\n':
-		case text[i] != ' ' || i == 0 || i+1 == len(text) || isSpace(i+1):
+		if isSpace[text[i]] && (text[i] != ' ' || i == 0 || i+1 == len(text) || isSpace[text[i+1]]) {
 			return i
 		}
 	}

@@ -28,6 +28,7 @@ func Markdown(src []byte, opts ...Option) (delta.Delta, error) {
 	frontMatter, body := cutFrontMatter(src)
 	r := &markdownReader{limits: limits, budget: limits.budget(src), src: string(body), root: ast.NewDocument()}
 	r.inline.Spend = r.budget.spend
+	r.out.Reset(roomFor(3*bytes.Count(src, []byte("\n")), src))
 	r.out.Verbatim(string(frontMatter), flag("front-matter"))
 
 	context := parser.NewContext()

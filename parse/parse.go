@@ -117,6 +117,13 @@ func decode(src []byte, limits Limits) ([]byte, error) {
 	}
 }
 
+// roomFor returns room for the ops that a source is expected to give, which
+// spares copying them as they grow. No source earns more than prose would need.
+func roomFor(expected int, src []byte) delta.Delta {
+	const bytesPerOp = 16
+	return make(delta.Delta, 0, min(expected, len(src)/bytesPerOp))
+}
+
 // Text reads plain text, each line as a paragraph.
 func Text(src []byte, opts ...Option) (delta.Delta, error) {
 	text, err := decode(src, limitsOf(opts))
@@ -141,6 +148,7 @@ func Delta(src []byte, opts ...Option) (delta.Delta, error) {
 		return nil, err
 	}
 	var out delta.Builder
+	out.Reset(content) // each op is read before one is written in its place
 	ended := false
 	for _, op := range content {
 		op.Attributes = delta.Attributes{}.Apply(op.Attributes) // null and false mean not set

@@ -37,12 +37,14 @@ func Markdown(w io.Writer, content delta.Delta, opts ...Option) error {
 type markdownWriter struct {
 	output
 	options
-	looks   map[delta.Attributes]*markdownLook
-	parser  commonmark.Parser
-	draft   draft
-	margins []margin // one for each open container
-	begun   int      // how many of them already have a line
-	written bool
+	looks  map[delta.Attributes]*markdownLook
+	parser commonmark.Parser
+	draft  draft
+	// The memory of the last line, as it should read and as its draft did.
+	wanted, got delta.Delta
+	margins     []margin // one for each open container
+	begun       int      // how many of them already have a line
+	written     bool
 }
 
 // A margin is what a container puts before its first line and its others.

@@ -3,6 +3,7 @@ package render
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/descant-text/descant/internal/commonmark"
 	"github.com/descant-text/descant/internal/outline"
@@ -29,7 +30,7 @@ func runTogether(a, b outline.Block) bool {
 	first, last := &b.Lines[0], &a.Lines[len(a.Lines)-1]
 	switch {
 	case a.Kind == outline.HTML:
-		return !selfEndingHTML.MatchString(a.Lines[0].Text())
+		return !selfEndingHTML().MatchString(a.Lines[0].Text())
 	case a.Kind == outline.Paragraph && last.IsEmpty(), a.Kind == outline.Quote && b.Kind == outline.Quote:
 		return true
 	case last.Kind != outline.Table && (last.Kind != outline.Paragraph || last.IsEmpty()):
@@ -43,7 +44,7 @@ func runTogether(a, b outline.Block) bool {
 	case outline.Heading:
 		return isSetext(first)
 	case outline.HTML:
-		return !interruptingHTML.MatchString(first.Text())
+		return !interruptingHTML().MatchString(first.Text())
 	case outline.List:
 		return isOpenText(a) && b.List().Start != 1
 	}
@@ -62,26 +63,32 @@ const (
 )
 
 var (
-	selfEndingHTML   = regexp.MustCompile(`(?i)^` + selfEnding)
-	interruptingHTML = regexp.MustCompile(`(?i)^(` + selfEnding + `|` + blockTag + `)`)
+	selfEndingHTML   = lazily(`(?i)^` + selfEnding)
+	interruptingHTML = lazily(`(?i)^(` + selfEnding + `|` + blockTag + `)`)
 
 	// In these, the group is the character to escape.
-	startsAnywhere = regexp.MustCompile("^(?:(>)|(#)#{0,5}(?:[ \t]|$)|(`)``+[^`]*$|(~)~~|" +
+	startsAnywhere = lazily("^(?:(>)|(#)#{0,5}(?:[ \t]|$)|(`)``+[^`]*$|(~)~~|" +
 		`(\*)[ \t]*(?:\*[ \t]*){2,}$|(_)[ \t]*(?:_[ \t]*){2,}$|(-)[ \t]*(?:-[ \t]*){2,}$)`)
-	startsFirst = regexp.MustCompile(`^(?:([-+*])|\d{1,9}([.)]))(?:[ \t]|$)`)
-	startsLater = regexp.MustCompile(`^(?:([-+*])[ \t]|0*1([.)])[ \t]|(=)=*$|(-)-*$|` +
+	startsFirst = lazily(`^(?:([-+*])|\d{1,9}([.)]))(?:[ \t]|$)`)
+	startsLater = lazily(`^(?:([-+*])[ \t]|0*1([.)])[ \t]|(=)=*$|(-)-*$|` +
 		`(\|)[ \t]*` + ruleCells + `|(:)-+:?[ \t]*(?:\|[ \t]*(?:` + ruleCells + `|$)|$)|(-)-*:?[ \t]*(?:\|[ \t]*(?:` + ruleCells + `|$)|$))`)
-	checkbox      = regexp.MustCompile(`^(\[)[ xX]\](?:[ \t]|$)`)
-	dashes        = regexp.MustCompile(`^(-)[- \t]*$`)
-	closingHashes = regexp.MustCompile(`(?:^|[ \t])(#)#*$`)
+	checkbox      = lazily(`^(\[)[ xX]\](?:[ \t]|$)`)
+	dashes        = lazily(`^(-)[- \t]*$`)
+	closingHashes = lazily(`(?:^|[ \t])(#)#*$`)
 )
+
+// lazily compiles a pattern on first use, so that a program which writes no
+// Markdown does not start slower for it.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // ruleCells matches the rest of the line under a table's header.
 const ruleCells = `:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$`
 
 // group returns where the group that took part in a match is, or -1.
-func group(pattern *regexp.Regexp, s string) int {
-	match := pattern.FindStringSubmatchIndex(s)
+func group(pattern func() *regexp.Regexp, s string) int {
+	match := pattern().FindStringSubmatchIndex(s)
 	for i := 2; i < len(match); i += 2 {
 		if match[i] >= 0 {
 			return match[i]
@@ -102,7 +109,7 @@ func (m *markdownWriter) blockSyntax(source string, isFirst bool) int {
 	if _, size := commonmark.ScanFootnote(line); size > 0 && strings.HasPrefix(line[size:], ":") {
 		return size
 	}
-	if interruptingHTML.MatchString(line) {
+	if interruptingHTML().MatchString(line) {
 		return 0
 	}
 	at := group(startsAnywhere, line)

@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/descant-text/descant/delta"
@@ -20,9 +21,13 @@ type draft struct {
 	text    []byte // of all the text pieces
 	escaped []bool // for each byte of text
 
-	source []byte
-	origin []int32 // for each byte of source, its offset in text, or -1 for syntax
+	source  string
+	buf     []byte    // in which source is written
+	origins []stretch // the text that stands unescaped in source, in order
 }
+
+// A stretch is some bytes of text that were copied to the source as they are.
+type stretch struct{ inSource, inText, size int }
 
 type piece struct {
 	kind     pieceKind
@@ -199,51 +204,56 @@ func (d *draft) endsLine() bool {
 
 // write spells out the draft in source.
 func (d *draft) write() {
-	d.source, d.origin = d.source[:0], d.origin[:0]
+	d.buf, d.origins = d.buf[:0], d.origins[:0]
 	for _, p := range d.pieces {
 		switch p.kind {
 		case syntaxPiece:
-			d.source = append(d.source, p.syntax...)
+			d.buf = append(d.buf, p.syntax...)
 		case openPiece:
-			d.spans[p.span].open = len(d.source)
-			d.source = append(d.source, d.spans[p.span].spelling().open...)
+			d.spans[p.span].open = len(d.buf)
+			d.buf = append(d.buf, d.spans[p.span].spelling().open...)
 		case closePiece:
-			d.spans[p.span].close = len(d.source)
-			d.source = append(d.source, d.spans[p.span].spelling().close...)
+			d.spans[p.span].close = len(d.buf)
+			d.buf = append(d.buf, d.spans[p.span].spelling().close...)
 		case textPiece:
-			d.writeText(p)
+			d.writeText(p.from, p.to)
 		}
-		d.padOrigin()
 	}
 	if d.runs[len(d.runs)-1].hard {
-		d.source = append(d.source, "<br>"...) // a final break shows only if another follows
-		d.padOrigin()
+		d.buf = append(d.buf, "<br>"...) // a final break shows only if another follows
 	}
+	d.source = string(d.buf)
 }
 
-func (d *draft) writeText(p piece) {
-	for i := p.from; i < p.to; i++ {
-		if c := d.text[i]; d.escaped[i] || isLineEnding(c) {
-			d.source = appendEscape(d.source, c)
-			d.padOrigin()
-		} else {
-			d.source, d.origin = append(d.source, c), append(d.origin, int32(i))
+func (d *draft) writeText(from, to int) {
+	for from < to {
+		text, escaped := d.text[from:to], d.escaped[from:to]
+		n := 0
+		for n < len(text) && !escaped[n] && !isLineEnding(text[n]) {
+			n++
 		}
-	}
-}
-
-func (d *draft) padOrigin() {
-	for len(d.origin) < len(d.source) {
-		d.origin = append(d.origin, -1)
+		if n == 0 {
+			d.buf, n = appendEscape(d.buf, text[0]), 1
+		} else {
+			d.origins = append(d.origins, stretch{len(d.buf), from, n})
+			d.buf = append(d.buf, text[:n]...)
+		}
+		from += n
 	}
 }
 
 // escape escapes the text in source[from:to] that is one of chars, and reports
 // whether there was any.
 func (d *draft) escape(from, to int, chars string) (changed bool) {
-	for at := max(from, 0); at < min(to, len(d.source)); at++ {
-		if i := d.origin[at]; i >= 0 && strings.IndexByte(chars, d.source[at]) >= 0 {
-			d.escaped[i], changed = true, true
+	first := sort.Search(len(d.origins), func(i int) bool { return d.origins[i].inSource+d.origins[i].size > from })
+	for _, s := range d.origins[first:] {
+		if s.inSource >= to {
+			break
+		}
+		for at := max(from, s.inSource); at < min(to, s.inSource+s.size); at++ {
+			if strings.IndexByte(chars, d.source[at]) >= 0 {
+				d.escaped[s.inText+at-s.inSource], changed = true, true
+			}
 		}
 	}
 	return changed

@@ -62,22 +62,24 @@ func (m *markdownWriter) inline(l *outline.Line, where place) string {
 		m.simplify(want, where)
 	}
 	if where == inParagraph {
-		return m.guard(string(d.source))
+		return m.guard(d.source)
 	}
-	return string(d.source)
+	return d.source
 }
 
 func (m *markdownWriter) readsAs(want delta.Delta) bool {
 	var got delta.Builder
-	m.parser.Parse(&got, string(m.draft.source))
-	return slices.Equal(got.Delta(), want)
+	got.Reset(m.got)
+	m.parser.Parse(&got, m.draft.source)
+	m.got = got.Delta()
+	return slices.Equal(m.got, want)
 }
 
 // escapeBlockSyntax escapes the text that would begin or end a block, and the
 // white space that would be trimmed. It reports whether there was any.
 func (m *markdownWriter) escapeBlockSyntax(where place) (changed bool) {
 	d := &m.draft
-	source := string(d.source)
+	source := d.source
 	escape := func(at int, chars string) { changed = d.escape(at, at+1, chars) || changed }
 	if where == inHeading {
 		escape(group(closingHashes, source), "#")
@@ -99,19 +101,19 @@ func (m *markdownWriter) escapeBlockSyntax(where place) (changed bool) {
 // guard keeps syntax, which cannot be escaped, from beginning a block.
 func (m *markdownWriter) guard(source string) string {
 	var b strings.Builder
-	start := 0
+	start, copied := 0, 0
 	for line := range strings.Lines(source) {
-		switch {
-		case m.blockSyntax(source[start:], start == 0) < 0:
-		case start == 0:
-			b.WriteString("<b></b>")
-		default:
-			b.WriteString("    ") // nothing so far indented interrupts a paragraph
+		if m.blockSyntax(source[start:], start == 0) >= 0 {
+			guard := "    " // nothing so far indented interrupts a paragraph
+			if start == 0 {
+				guard = "<b></b>"
+			}
+			b.WriteString(source[copied:start] + guard)
+			copied = start
 		}
-		b.WriteString(line)
 		start += len(line)
 	}
-	return b.String()
+	return b.String() + source[copied:]
 }
 
 // escapeMisread escapes text that the parser took for syntax: the opening

@@ -94,7 +94,7 @@ func closeTarget(url, title string) string {
 // escapeLiteral escapes a destination, a title or an info string, in which
 // only the given delimiters, backslashes and references mean anything.
 func escapeLiteral(s, delimiters string) string {
-	var b []byte
+	b := make([]byte, 0, 128)
 	for i := range len(s) {
 		_, size := commonmark.ScanEscape(s[i:])
 		endsLine := s[i] == '\\' && (i+1 == len(s) || isLineEnding(s[i+1]))
@@ -131,6 +131,7 @@ func (m *markdownWriter) heldOps(l *outline.Line, where place) delta.Delta {
 	}
 	runs = joinHTML(runs)
 	var out delta.Builder
+	out.Reset(m.wanted)
 	for _, r := range runs {
 		held := m.lookOf(r.Attributes).held
 		switch {
@@ -152,7 +153,8 @@ func (m *markdownWriter) heldOps(l *outline.Line, where place) delta.Delta {
 			out.Insert(strings.ReplaceAll(r.Insert, "\n", " "), held)
 		}
 	}
-	return out.Delta()
+	m.wanted = out.Delta()
+	return m.wanted
 }
 
 // insertSplit inserts text, with a space that has other attributes in place

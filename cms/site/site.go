@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/descant-text/descant/cms/handler"
@@ -94,17 +95,20 @@ func (page pageFunc) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"path": pathOf,
-	"when": func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
-}).ParseFS(files, "pages/*.html"))
+// templates are parsed on first use, since most runs of a program show no page.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"path": pathOf,
+		"when": func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
+	}).ParseFS(files, "pages/*.html"))
+})
 
 func pathOf(page, id string) string { return "/" + page + "/" + url.PathEscape(id) }
 
 // show answers with the named page.
 func show(w http.ResponseWriter, r *http.Request, status int, name string, data any) error {
 	var page bytes.Buffer
-	err := templates.ExecuteTemplate(&page, name+".html", struct {
+	err := templates().ExecuteTemplate(&page, name+".html", struct {
 		Name, ID, Author string
 		Page             any
 	}{name, r.PathValue("id"), authorOf(r), data})

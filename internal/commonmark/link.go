@@ -3,6 +3,7 @@ package commonmark
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/util"
 )
@@ -214,7 +215,9 @@ func ScanFootnote(s string) (label string, size int) {
 // The two kinds of autolink (section 6.5).
 var (
 	absoluteURI  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00-\x20<>]*$`)
-	emailAddress = regexp.MustCompile("^[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@" + domainLabel + `(\.` + domainLabel + `)*$`)
+	emailAddress = sync.OnceValue(func() *regexp.Regexp { // slow to compile, and seldom needed
+		return regexp.MustCompile("^[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]+@" + domainLabel + `(\.` + domainLabel + `)*$`)
+	})
 )
 
 const domainLabel = `[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?`
@@ -225,7 +228,7 @@ func Autolink(text string) string {
 	switch {
 	case strings.Contains(text, ":") && absoluteURI.MatchString(text):
 		return text
-	case strings.Contains(text, "@") && emailAddress.MatchString(text):
+	case strings.Contains(text, "@") && emailAddress().MatchString(text):
 		return "mailto:" + text
 	}
 	return ""

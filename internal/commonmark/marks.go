@@ -41,7 +41,7 @@ var attributeOfMark = [...]delta.Attribute{
 }
 
 // A markSet has one bit for each mark.
-type markSet uint16
+type markSet uint32
 
 func (p *Parser) mark(m mark, opener, closer *token) {
 	opener.starts[m]++
@@ -95,23 +95,30 @@ func (w *writer) count(changes *[marks]int32, sign int32) {
 
 // attributes returns the open marks and link, with more marks besides.
 func (w *writer) attributes(more markSet) delta.Attributes {
-	set := w.open | more
-	attrs, known := w.sets[set]
-	if !known && set != 0 {
+	attrs := w.attributesOf(w.open | more)
+	if w.link.IsZero() || !w.spend(w.linkSize) {
+		return attrs
+	}
+	return attrs.Apply(w.link)
+}
+
+func (p *Parser) attributesOf(set markSet) delta.Attributes {
+	if set == 0 {
+		return delta.Attributes{}
+	}
+	attrs, known := p.sets[set]
+	if !known {
 		for m, attr := range attributeOfMark {
 			if set&(1<<m) != 0 {
 				attrs = attrs.With(attr.Key, attr.Value)
 			}
 		}
-		if w.sets == nil {
-			w.sets = map[markSet]delta.Attributes{}
+		if p.sets == nil {
+			p.sets = map[markSet]delta.Attributes{}
 		}
-		w.sets[set] = attrs
+		p.sets[set] = attrs
 	}
-	if w.link.IsZero() || !w.spend(w.linkSize) {
-		return attrs
-	}
-	return attrs.Apply(w.link)
+	return attrs
 }
 
 func (w *writer) spend(n int) bool { return w.Spend == nil || w.Spend(n) }
