@@ -193,12 +193,11 @@ func (h *Handler) update(w http.ResponseWriter, r *request, edit func(*text.Doc)
 }
 
 func (h *Handler) delete(w http.ResponseWriter, r *request) error {
+	var check func(*text.Doc) error
 	if r.Header.Get("If-Match") != "" {
-		if err := h.docs.View(r.Context(), r.id, r.checkPreconditions); err != nil {
-			return err
-		}
+		check = r.checkPreconditions
 	}
-	if err := h.docs.Delete(r.Context(), r.id); err != nil {
+	if err := h.docs.DeleteIf(r.Context(), r.id, check); err != nil {
 		return err
 	}
 	w.WriteHeader(http.StatusNoContent)

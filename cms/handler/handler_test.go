@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/descant-text/descant/cms/handler"
 	"github.com/descant-text/descant/cms/internal/testenv"
 	"github.com/descant-text/descant/cms/store"
@@ -137,6 +139,34 @@ func TestConditions(t *testing.T) {
 	expect(t, 412, "PUT", s.page+"?base="+first, "three", "Content-Type", "text/plain", "If-Match", tag)
 	expect(t, 412, "DELETE", s.page, "", "If-Match", tag)
 	s.want("two\n")
+}
+
+func TestConditionalDeleteSparesASaveThatRacesIt(t *testing.T) {
+	testenv.Each(t, func(t *testing.T, db testenv.Database) {
+		saving, deleting := serveFrom(t, db, byQuery), serveFrom(t, db, byQuery)
+		for range 100 {
+			base := saving.create("one\n")
+			var saved, deleted testenv.Response
+			var race errgroup.Group
+			race.Go(func() (err error) {
+				saved, err = testenv.Send(t.Context(), "PUT", saving.page+"?base="+base, "two", "Content-Type", "text/plain")
+				return err
+			})
+			race.Go(func() (err error) {
+				deleted, err = testenv.Send(t.Context(), "DELETE", deleting.page, "", "If-Match", `"`+base+`"`)
+				return err
+			})
+			check(t, race.Wait())
+			switch statuses := [2]int{saved.Status, deleted.Status}; statuses {
+			case [2]int{404, 204}:
+			case [2]int{200, 412}:
+				saving.want("two\n")
+				expect(t, 204, "DELETE", deleting.page, "", "If-Match", saved.Header.Get("ETag"))
+			default:
+				t.Fatalf("the save and the delete got %v, but exactly one must succeed", statuses)
+			}
+		}
+	})
 }
 
 func TestStaleSavesMerge(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"time"
 )
 
 // A dialect is all that differs between the databases.
@@ -72,9 +73,26 @@ func SQLiteDSN(path string) string {
 		"&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
 }
 
+// connect makes the first connection. When several processes switch a new SQLite
+// file to the write-ahead log at once, all but one fail without waiting, so
+// they try again.
+func connect(ctx context.Context, db *sql.DB) error {
+	const sqliteBusy, pause, patience = 5, 5 * time.Millisecond, 5 * time.Second
+	type sqliteError interface {
+		error
+		Code() int
+	}
+	for start := time.Now(); ; time.Sleep(pause) {
+		err := db.PingContext(ctx)
+		if e, ok := errors.AsType[sqliteError](err); !ok || e.Code() != sqliteBusy || time.Since(start) > patience {
+			return err
+		}
+	}
+}
+
 // detect asks the database what it is, which works through any driver or wrapper.
 func detect(ctx context.Context, db *sql.DB) (*dialect, error) {
-	if err := db.PingContext(ctx); err != nil {
+	if err := connect(ctx, db); err != nil {
 		return nil, err
 	}
 	_, notPostgres := db.ExecContext(ctx, `SELECT pg_backend_pid()`)

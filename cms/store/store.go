@@ -126,14 +126,27 @@ func (s *Store) Create(ctx context.Context, id string, doc *text.Doc) error {
 }
 
 // Delete removes a document and its history, even if it is unreadable.
-func (s *Store) Delete(ctx context.Context, id string) error {
+func (s *Store) Delete(ctx context.Context, id string) error { return s.DeleteIf(ctx, id, nil) }
+
+// DeleteIf is like [Store.Delete], but first calls check, unless that is nil, as
+// [Store.View] would. If check returns an error the document stays, and
+// otherwise no write can come between the two.
+func (s *Store) DeleteIf(ctx context.Context, id string, check func(*text.Doc) error) error {
 	return s.withEntry(id, func(e *entry) error {
 		if err := e.lock(ctx); err != nil {
 			return err
 		}
 		defer s.cache.unlock(e)
-		e.forget()
 		err := s.transact(ctx, func(tx *sql.Tx) error {
+			if check != nil {
+				if err := s.lockCurrent(ctx, tx, e); err != nil {
+					return err
+				}
+				if err := e.show(check); err != nil {
+					return err
+				}
+			}
+			e.forget()
 			if err := orNoRows(ErrNotFound)(tx.ExecContext(ctx, `DELETE FROM descant_documents WHERE id = $1`, id)); err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/descant-text/descant/cms/internal/testenv"
 	"github.com/descant-text/descant/cms/store"
@@ -105,6 +106,16 @@ func TestNodesMigrateAndCreateAtOnce(t *testing.T) {
 		}
 		wantText(t, db.Open(t), "page", fmt.Sprint(winner))
 	})
+}
+
+func TestOpenWaitsForAnotherNodeToSetUpANewSQLiteFile(t *testing.T) {
+	db := testenv.SQLite(t)
+	file, _, _ := strings.Cut(db.DSN, "?")
+	other := testenv.Database{Driver: db.Driver, DSN: file + "?_txlock=immediate"}.Connect(t)
+	tx, err := other.BeginTx(t.Context(), nil)
+	check(t, err)
+	time.AfterFunc(50*time.Millisecond, func() { _ = tx.Rollback() })
+	db.Open(t)
 }
 
 func TestOpenRefusesALaterSchema(t *testing.T) {

@@ -181,11 +181,8 @@ func (s *Store) commitLocked(ctx context.Context, e *entry, b batch) error {
 	}
 	var log logState
 	err := s.transact(ctx, func(tx *sql.Tx) (err error) {
-		if _, err := tx.ExecContext(ctx, `UPDATE descant_documents SET head = head WHERE id = $1`, e.id); err != nil {
-			return err
-		}
 		for ran := false; !ran; ran = b.run(e) {
-			if err := s.refresh(ctx, tx, e); err != nil {
+			if err := s.lockCurrent(ctx, tx, e); err != nil {
 				return err
 			}
 		}
@@ -197,6 +194,15 @@ func (s *Store) commitLocked(ctx context.Context, e *entry, b batch) error {
 	}
 	e.advance(log)
 	return s.changed(ctx, e.id)
+}
+
+// lockCurrent keeps other writers from a document until tx ends, and brings its
+// entry up to date.
+func (s *Store) lockCurrent(ctx context.Context, tx *sql.Tx, e *entry) error {
+	if _, err := tx.ExecContext(ctx, `UPDATE descant_documents SET head = head WHERE id = $1`, e.id); err != nil {
+		return err
+	}
+	return s.refresh(ctx, tx, e)
 }
 
 // run makes the edits that have not failed yet. If one fails halfway, it
