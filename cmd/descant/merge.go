@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/descant-text/descant/text"
@@ -60,19 +61,41 @@ func (c *mergeCommand) Run(std streams) error {
 			return fmt.Errorf("%s has no history to merge by: name the file that it was edited from with --base", inputs[i].name)
 		}
 	}
-	doc, err := inputs[0].document()
+	if c.Base == "" {
+		return c.mergeReplicas(std, inputs[0], inputs[1:])
+	}
+	return c.mergeRevisions(std, inputs[0], inputs[1:])
+}
+
+// readAhead returns a function that reads each of the inputs in turn. It keeps
+// one ahead of its caller, on another core.
+func readAhead[T any](inputs []input, read func(input) (T, error)) (next func() (T, error)) {
+	var result T
+	var err error
+	var reading sync.WaitGroup
+	start := func() {
+		if len(inputs) > 0 {
+			reading.Go(func() { result, err = read(inputs[0]) })
+		}
+	}
+	start()
+	return func() (T, error) {
+		reading.Wait()
+		ready, readyErr := result, err
+		inputs = inputs[1:]
+		start()
+		return ready, readyErr
+	}
+}
+
+func (c *mergeCommand) mergeReplicas(std streams, first input, replicas []input) error {
+	nextReplica := readAhead(replicas, input.document)
+	doc, err := first.document()
 	if err != nil {
 		return err
 	}
-	if c.Base == "" {
-		return c.mergeReplicas(std, doc, inputs[1:])
-	}
-	return c.mergeRevisions(std, doc, inputs[1:])
-}
-
-func (c *mergeCommand) mergeReplicas(std streams, doc *text.Doc, replicas []input) error {
 	for _, in := range replicas {
-		replica, err := in.document()
+		replica, err := nextReplica()
 		if err != nil {
 			return err
 		}
@@ -94,11 +117,16 @@ type finding struct {
 	place text.Position
 }
 
-func (c *mergeCommand) mergeRevisions(std streams, doc *text.Doc, revisions []input) error {
+func (c *mergeCommand) mergeRevisions(std streams, original input, revisions []input) error {
+	nextContent := readAhead(revisions, input.content)
+	doc, err := original.document()
+	if err != nil {
+		return err
+	}
 	base := doc.Version()
 	var findings []finding
 	for _, in := range revisions {
-		content, err := in.content()
+		content, err := nextContent()
 		if err != nil {
 			return err
 		}
