@@ -13,8 +13,9 @@ import (
 // A column is a byte string being written.
 type column []byte
 
-func (c *column) number(n int)     { *c = binary.AppendUvarint(*c, uint64(n)) }
-func (c *column) signed(n int)     { c.number(zigzag(n)) }
+func (c *column) number64(n int64) { *c = binary.AppendUvarint(*c, uint64(n)) }
+func (c *column) number(n int)     { c.number64(int64(n)) }
+func (c *column) signed(n int)     { c.number64(zigzag(int64(n))) }
 func (c *column) fixed32(n uint32) { *c = binary.BigEndian.AppendUint32(*c, n) }
 func (c *column) fixed64(n uint64) { *c = binary.BigEndian.AppendUint64(*c, n) }
 
@@ -32,8 +33,8 @@ func (c *column) pair(key string, value delta.Value) {
 	}
 }
 
-func zigzag(n int) int   { return n<<1 ^ n>>63 }
-func unzigzag(n int) int { return n>>1 ^ -(n & 1) }
+func zigzag(n int64) int64   { return n<<1 ^ n>>63 }
+func unzigzag(n int64) int64 { return n>>1 ^ -(n & 1) }
 
 // bit returns flag if set is true, and otherwise 0.
 func bit(set bool, flag int) int {
@@ -47,8 +48,8 @@ func bit(set bool, flag int) int {
 // sticks, and after it readers return zeros, so callers check once per record.
 type decoding struct {
 	Limits
-	left int // of Limits.Size
-	err  error
+	budget int // what is left of Limits.Size
+	err    error
 }
 
 func (d *decoding) fail(format string, args ...any) {
@@ -58,15 +59,32 @@ func (d *decoding) fail(format string, args ...any) {
 }
 
 func (d *decoding) charge(n int) {
-	if d.left -= n; d.left < 0 && d.err == nil {
-		d.err = d.tooLarge()
+	if d.budget -= n; d.budget < 0 {
+		d.overspend()
 	}
+}
+
+func (d *decoding) charge64(n int64) { d.charge(int(min(n, math.MaxInt))) }
+
+func (d *decoding) overspend() {
+	if d.err == nil {
+		d.err = fmt.Errorf("%w: the data decodes to more than Limits.Size, %d bytes", oplog.ErrLimit, d.Size)
+	}
+}
+
+// validText returns text if it is UTF-8, and otherwise fails.
+func (d *decoding) validText(text []byte) []byte {
+	if !utf8.Valid(text) {
+		d.fail("the text is not valid UTF-8")
+		return nil
+	}
+	return text
 }
 
 // finish fails if there are bytes that nothing read.
 func (d *decoding) finish(readers ...*reader) {
 	for _, r := range readers {
-		if len(r.data) > 0 {
+		if r.left() > 0 {
 			d.fail("a column is too long")
 		}
 	}
@@ -76,45 +94,60 @@ func (d *decoding) finish(readers ...*reader) {
 type reader struct {
 	*decoding
 	data []byte
+	at   int
 }
+
+func (r *reader) rest() []byte { return r.data[r.at:] }
+
+// left returns the number of bytes not yet read.
+func (r *reader) left() int { return len(r.data) - r.at }
 
 // number reads a varint that may be at most limit.
-func (r *reader) number(limit int) int {
-	if len(r.data) > 0 && r.data[0] < 0x80 && int(r.data[0]) <= limit {
-		n := int(r.data[0])
-		r.data = r.data[1:]
-		return n
+func (r *reader) number(limit int) int { return int(r.number64(int64(limit))) }
+
+// number64 is number for those that may not fit an int of 32 bits.
+func (r *reader) number64(limit int64) int64 {
+	if at := r.at; uint(at) < uint(len(r.data)) && int64(r.data[at]) <= min(limit, 0x7f) {
+		r.at++
+		return int64(r.data[at])
 	}
-	n, size := binary.Uvarint(r.data)
+	n, size := binary.Uvarint(r.rest())
 	if size <= 0 || limit < 0 || n > uint64(limit) {
 		r.fail("a number is missing or out of range")
-		r.data = nil
+		r.at = len(r.data)
 		return 0
 	}
-	r.data = r.data[size:]
-	return int(n)
+	r.at += size
+	return int64(n)
 }
 
-func (r *reader) signed() int { return unzigzag(r.number(2 * oplog.MaxCount)) }
+func (r *reader) signed() int { return int(unzigzag(r.number64(2 * oplog.MaxCount))) }
 
 // count reads how many records follow, and charges their size in memory.
 func (r *reader) count(size int) int {
 	n := r.number(math.MaxInt32)
-	if r.charge(n * size); r.err != nil {
+	if r.charge64(int64(n) * int64(size)); r.err != nil {
 		return 0
 	}
 	return n
 }
 
 func (r *reader) take(n int) []byte {
-	if n > len(r.data) {
+	if n > r.left() {
 		r.fail("a column ends early")
-		r.data = nil
+		r.at = len(r.data)
 		return make([]byte, 8)
 	}
-	taken := r.data[:n]
-	r.data = r.data[n:]
-	return taken
+	r.at += n
+	return r.data[r.at-n : r.at]
+}
+
+func (r *reader) byte() byte {
+	if r.at >= len(r.data) {
+		return r.take(1)[0]
+	}
+	r.at++
+	return r.data[r.at-1]
 }
 
 func (r *reader) fixed32() uint32 { return binary.BigEndian.Uint32(r.take(4)) }

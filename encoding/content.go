@@ -8,21 +8,16 @@ import (
 
 const deltaOpSize = 80
 
-// encodeContent splits content into its text, the length and formatting of
-// each op, and the keys and values. Attribute sets and their members are
+// encodeContent returns the length and formatting of each op, after the size of
+// their text, and the keys and values. Attribute sets and their members are
 // spelled out once, and afterwards named by number, from 1.
-func encodeContent(content delta.Delta) (text, formats, values column) {
-	size := 0
-	for _, op := range content {
-		size += len(op.Text())
-	}
-	text = make(column, 0, size)
+func encodeContent(content delta.Delta, size int) (formats, values column) {
 	sets := map[delta.Attributes]int{{}: 1}
 	members := map[delta.Attribute]int{}
 	var list []delta.Attribute
+	formats.number(size)
 	formats.number(len(content))
 	for _, op := range content {
-		text = append(text, op.Text()...)
 		if formats.number(len(op.Insert)); op.IsEmbed() {
 			values.pair(op.Embed.Type, op.Embed.Value)
 		}
@@ -43,21 +38,21 @@ func encodeContent(content delta.Delta) (text, formats, values column) {
 			}
 		}
 	}
-	return text, formats, values
+	return formats, values
 }
 
 // A contentReader undoes encodeContent.
 type contentReader struct {
-	formats, values reader
+	formats, values *reader
 	sets            []delta.Attributes
 	members, list   []delta.Attribute
 }
 
-func decodeContent(text string, formats, values reader) delta.Delta {
+func decodeContent(text string, formats, values *reader) delta.Delta {
 	d, r := formats.decoding, contentReader{formats: formats, values: values, sets: []delta.Attributes{{}}}
 	n := r.formats.count(deltaOpSize)
-	if n > len(text) || !utf8.ValidString(text) {
-		d.fail("the text is too short or not valid UTF-8")
+	if n > len(text) {
+		d.fail("the text is shorter than its ops")
 		return nil
 	}
 	content := make(delta.Delta, n)
@@ -76,7 +71,7 @@ func decodeContent(text string, formats, values reader) delta.Delta {
 	if text != "" {
 		d.fail("the text is longer than its ops")
 	}
-	d.finish(&r.formats, &r.values)
+	d.finish(formats, values)
 	return content
 }
 
@@ -85,7 +80,7 @@ func (r *contentReader) set() delta.Attributes {
 		return r.sets[set-1]
 	}
 	r.list = r.list[:0]
-	for range r.formats.number(len(r.formats.data)) {
+	for range r.formats.number(r.formats.left()) {
 		member := r.formats.number(len(r.members))
 		if member == 0 {
 			key, value := r.values.pair()

@@ -1,7 +1,7 @@
 // Package encoding turns a document's operations into files and updates, and
 // back. docs/format.md specifies the bytes.
 //
-//	magic | version | CRC-32C | CBOR [packed, [column, column, ...]]
+//	magic | version | column | column | ... | CRC-32C
 //
 // A column is a byte string of like values, which zstd compresses far better
 // than it would whole records. Decoding checks form and limits; whether the
@@ -11,15 +11,13 @@
 package encoding
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
+	"slices"
 	"sync"
-
-	"github.com/fxamacker/cbor/v2"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/descant-text/descant/internal/oplog"
 )
@@ -28,11 +26,7 @@ const (
 	formatVersion = 1
 	fileMagic     = "\x89Descant"
 	updateMagic   = "\xdc"
-	// minPacked is the size below which compression costs more time than the
-	// bytes that it saves are worth.
-	minPacked = 4 << 10
-	// minBackground is the size from which a column is worth a goroutine.
-	minBackground = 8 << 10
+	editMagic     = "\xdd" // an update of one op
 )
 
 // ErrNewerFormat reports data written by a later release.
@@ -45,165 +39,146 @@ type Limits struct {
 	Value   int // bytes of one key, value, author or message
 }
 
-func (l Limits) tooLarge() error {
-	return fmt.Errorf("%w: the data decodes to more than Limits.Size, %d bytes", oplog.ErrLimit, l.Size)
-}
-
 func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", oplog.ErrDamaged, fmt.Sprintf(format, args...))
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// A body is the columns of a file or an update. Missing ones are empty.
-type body struct {
-	_       struct{} `cbor:",toarray"`
-	Packed  uint16   // bit i is set if column i is a zstd frame
-	Columns [][]byte
+// withPreamble and withChecksum append what goes around a body.
+func withPreamble(out []byte, magic string) []byte {
+	return append(append(out, magic...), formatVersion)
 }
 
-var (
-	packer = sync.OnceValue(func() *zstd.Encoder {
-		return must(zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithSingleSegment(true), zstd.WithAllLitEntropyCompression(true)))
-	})
-	unpacker = sync.OnceValue(func() *zstd.Decoder {
-		return must(zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true)))
-	})
-	cborWriter = must(cbor.EncOptions{NilContainers: cbor.NilContainerAsEmpty}.UserBufferEncMode())
-	cborReader = must(cbor.DecOptions{MaxArrayElements: 16, IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden}.DecMode())
-)
+func withChecksum(out []byte) []byte {
+	return binary.BigEndian.AppendUint32(out, crc32.Checksum(out, castagnoli))
+}
 
-// must unwraps a call that fails only if its fixed options are wrong.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
+// bodyOf undoes withPreamble and withChecksum.
+func bodyOf(data []byte, magic string) ([]byte, error) {
+	end := len(data) - crc32.Size
+	switch ok := hasMagic(data, magic); {
+	case !ok && magic == fileMagic:
+		return nil, damaged("not a Descant file")
+	case !ok:
+		return nil, damaged("not a Descant update")
+	case end <= len(magic) || binary.BigEndian.Uint32(data[end:]) != crc32.Checksum(data[:end], castagnoli):
+		return nil, damaged("the checksum does not match, so bytes are missing or changed")
+	case data[len(magic)] > formatVersion:
+		return nil, fmt.Errorf("format %d: %w", data[len(magic)], ErrNewerFormat)
+	case data[len(magic)] == 0:
+		return nil, damaged("format 0 does not exist")
 	}
-	return v
+	return data[len(magic)+1 : end], nil
 }
 
-// A sealer gathers the columns of an envelope, and compresses large ones on
-// other cores while the caller prepares the next.
-type sealer struct {
-	columns [fileColumns][]byte
-	packed  [fileColumns]bool
-	pending sync.WaitGroup
-	body    body
-	out     bytes.Buffer
-}
-
-func (s *sealer) add(i int, column []byte) {
-	switch s.columns[i] = column; {
-	case len(column) >= minBackground:
-		s.pending.Go(func() { s.pack(i) })
-	case len(column) >= minPacked:
-		s.pack(i)
-	}
-}
-
-func (s *sealer) pack(i int) {
-	if frame := packer().EncodeAll(s.columns[i], make([]byte, 0, len(s.columns[i])/2)); len(frame) < len(s.columns[i]) {
-		s.columns[i], s.packed[i] = frame, true
-	}
-}
-
-// seal returns the envelope.
-func (s *sealer) seal(magic string) ([]byte, error) {
-	s.pending.Wait()
-	b, size := &s.body, len(magic)+8
-	for i, column := range s.columns {
-		if len(column) > 0 {
-			b.Columns, size = s.columns[:i+1], size+len(column)+5
-			b.Packed |= uint16(bit(s.packed[i], 1<<i))
-		}
-	}
-	s.out = *bytes.NewBuffer(append(append(make([]byte, 0, size+fileColumns), magic...), formatVersion, 0, 0, 0, 0))
-	if err := cborWriter.MarshalToBuffer(b, &s.out); err != nil {
-		return nil, err
-	}
-	data := s.out.Bytes()
-	binary.BigEndian.PutUint32(data[len(magic)+1:], checksum(data[len(magic):]))
-	return data, nil
-}
-
-// checksum covers what follows the magic number, less the checksum itself.
-func checksum(data []byte) uint32 {
-	return crc32.Update(crc32.Checksum(data[:1], castagnoli), castagnoli, data[5:])
+func hasMagic(data []byte, magic string) bool {
+	return len(data) >= len(magic) && data[0] == magic[0] && (len(magic) == 1 || string(data[:len(magic)]) == magic)
 }
 
 // An envelope hands out the columns of a file or an update whose checksum is right.
 type envelope struct {
 	decoding
-	body
-	storage [fileColumns][]byte
+	columns [fileColumns]reader // of a packed column its frame, until it is unpacked
+	sizes   [fileColumns]int    // once unpacked
+	packed  uint                // bit i is set if column i is packed
 	ahead   [fileColumns]func() ([]byte, error)
 }
 
-func (e *envelope) open(data []byte, magic string, limits Limits) error {
-	e.decoding = decoding{Limits: limits, left: limits.Size}
-	rest, ok := bytes.CutPrefix(data, []byte(magic))
-	switch {
-	case !ok && magic == fileMagic:
-		return damaged("not a Descant file")
-	case !ok:
-		return damaged("not a Descant update")
-	case len(rest) < 5 || binary.BigEndian.Uint32(rest[1:]) != checksum(rest):
-		return damaged("the checksum does not match, so bytes are missing or changed")
-	case rest[0] > formatVersion:
-		return fmt.Errorf("format %d: %w", rest[0], ErrNewerFormat)
-	case rest[0] == 0:
-		return damaged("format 0 does not exist")
+func newEnvelope() *envelope {
+	e := new(envelope)
+	for i := range e.columns {
+		e.columns[i].decoding = &e.decoding
 	}
-	e.Columns = e.storage[:0]
-	if err := cborReader.Unmarshal(rest[5:], &e.body); err != nil {
-		return damaged("%v", err)
-	}
-	if n := len(e.Columns); n > fileColumns || magic == updateMagic && n > updateColumns {
-		return damaged("%d columns are too many", n)
-	}
-	return nil
+	return e
 }
 
-// column returns a column, decompressed. Each is to be asked for once.
-func (e *envelope) column(i int) []byte {
-	switch {
-	case i >= len(e.Columns):
-		return nil
-	case e.Packed&(1<<i) == 0:
-		e.charge(len(e.Columns[i]))
-		return e.Columns[i]
-	case e.ahead[i] == nil:
-		e.ahead[i] = e.unpacking(i)
-	}
-	column, err := e.ahead[i]()
+// open takes up data with at most so many columns.
+func (e *envelope) open(data []byte, magic string, columns int, limits Limits) error {
+	rest, err := bodyOf(data, magic)
 	if err != nil {
-		e.fail("%v", err)
+		return err
+	}
+	e.decoding, e.packed = decoding{Limits: limits, budget: limits.Size}, 0
+	for i := range columns {
+		word, size := binary.Uvarint(rest)
+		if size <= 0 && len(rest) > 0 || word>>1 > uint64(len(rest)-size) {
+			return damaged("a column ends early")
+		}
+		c, end := &e.columns[i], size+int(word>>1)
+		c.data, c.at, rest = rest[size:end], 0, rest[end:]
+		if e.sizes[i] = len(c.data); word&1 != 0 {
+			e.packed, e.sizes[i] = e.packed|1<<i, c.number(math.MaxInt32)
+			if e.sizes[i]/maxRatio > c.left() {
+				e.fail("a packed column is too short for its size")
+			}
+		}
+	}
+	if len(rest) > 0 {
+		return damaged("there are more than %d columns", columns)
+	}
+	return e.err
+}
+
+func (e *envelope) isPacked(i int) bool { return e.packed>>i&1 != 0 }
+
+// column charges the size of a column, and returns a reader of it. Each is to be
+// asked for once.
+func (e *envelope) column(i int) *reader {
+	if e.charge(e.sizes[i]); e.isPacked(i) {
+		e.unpack(i)
+	}
+	return &e.columns[i]
+}
+
+// front returns the first n bytes of a column, in memory of their own.
+func (e *envelope) front(i, n int) []byte {
+	if n > e.sizes[i] {
+		e.fail("a column ends early")
+	}
+	if e.charge(n); e.err != nil {
 		return nil
+	}
+	if !e.isPacked(i) {
+		return slices.Clone(e.columns[i].take(n))
+	}
+	return e.unpacked(unpack(e.columns[i].rest(), n, false))
+}
+
+func (e *envelope) unpack(i int) {
+	var column []byte
+	if ahead := e.ahead[i]; ahead != nil {
+		column, e.ahead[i] = e.unpacked(ahead()), nil
+	} else if e.err == nil {
+		column = e.unpacked(unpack(e.columns[i].rest(), e.sizes[i], true))
+	}
+	e.columns[i].data, e.columns[i].at = column, 0
+}
+
+func (e *envelope) unpacked(column []byte, err error) []byte {
+	if err != nil {
+		e.fail("a packed column: %v", err)
 	}
 	return column
 }
 
-func (e *envelope) reader(i int) reader { return reader{&e.decoding, e.column(i)} }
-
-// prefetch starts to decompress a large column on another core.
+// prefetch starts to unpack a large column on another core. That reads the
+// caller's bytes, so the column must be asked for, or waited for, before they
+// are handed back.
 func (e *envelope) prefetch(i int) {
-	if i < len(e.Columns) && e.Packed&(1<<i) != 0 && len(e.Columns[i]) >= minBackground {
-		unpack := sync.OnceValues(e.unpacking(i))
-		e.ahead[i] = unpack
-		go func() { _, _ = unpack() }() // column gets the result
+	frame, size := e.columns[i].rest(), e.sizes[i]
+	if e.isPacked(i) && len(frame) >= minBackground/2 && size <= e.budget {
+		ahead := sync.OnceValues(func() ([]byte, error) { return unpack(frame, size, true) })
+		e.ahead[i] = ahead
+		go func() { _, _ = ahead() }() // whoever asks for the column gets the result
 	}
 }
 
-// unpacking charges the size of a packed column, and returns what decompresses it.
-func (e *envelope) unpacking(i int) func() ([]byte, error) {
-	frame := e.Columns[i]
-	var header zstd.Header
-	if err := header.Decode(frame); err != nil || !header.HasFCS {
-		e.fail("a compressed column does not state its size")
+// wait returns once no column is being unpacked.
+func (e *envelope) wait() {
+	for _, ahead := range e.ahead {
+		if ahead != nil {
+			_, _ = ahead() // nobody wants the column
+		}
 	}
-	size := int(min(header.FrameContentSize, uint64(e.Size)+1))
-	if e.charge(size); e.err != nil {
-		return func() ([]byte, error) { return nil, nil }
-	}
-	// With 16 bytes to spare, the decoder may use its wide copies to the end.
-	return func() ([]byte, error) { return unpacker().DecodeAll(frame, make([]byte, 0, size+16)) }
 }

@@ -24,6 +24,9 @@ type names struct {
 
 const shortTable = 8
 
+// reset empties the table, and keeps its memory.
+func (n *names) reset() { n.writers, n.numbers = n.writers[:0], nil }
+
 func (n *names) number(id uint64) (int, bool) {
 	for i := range min(len(n.writers), shortTable) {
 		if n.writers[i].id == id {
@@ -67,29 +70,40 @@ func (n *names) cursor() oplog.CharID {
 	return oplog.CharID{Replica: n.writers[n.current].id, Index: n.writers[n.current].cursor}
 }
 
+// otherReplica is set in a character's number if a replica follows.
+const otherReplica = 1
+
+// maxMove is above the number of any move from one 32-bit index to another.
+const maxMove = 1 << 34
+
 // putChar writes a character or an end of the document, and moves the cursor
 // to it. The table must not be empty.
-func (n *names) putChar(c *column, id oplog.CharID) {
-	if id.Index > 0 && id.Replica != n.writers[n.current].id {
-		var name column
-		n.current = n.putReplica(&name, id.Replica)
-		c.number(zigzag(int(id.Index)-int(n.writers[n.current].cursor))<<1 | 1)
-		*c = append(*c, name...)
+func (n *names) putChar(c splitWriter, id oplog.CharID) {
+	if w := &n.writers[n.current]; id.Replica == w.id || id.Index <= 0 {
+		c.number(w.move(id.Index))
 	} else {
-		c.number(zigzag(int(id.Index)-int(n.writers[n.current].cursor)) << 1)
+		other := new(writer)
+		if i, known := n.number(id.Replica); known {
+			other = &n.writers[i]
+		}
+		c.number(other.move(id.Index) | otherReplica)
+		n.current = n.putReplica(c.tails, id.Replica)
 	}
 	n.writers[n.current].cursor = id.Index
 }
 
-func (n *names) getChar(r *reader) oplog.CharID {
-	word := r.number(oplog.MaxCount)
-	if word&1 != 0 {
-		n.current = n.getReplica(r)
+// move returns the number that takes w's cursor to an index.
+func (w *writer) move(index int32) int64 { return zigzag(int64(index)-int64(w.cursor)) << 1 }
+
+func (n *names) getChar(r splitReader) oplog.CharID {
+	word := r.number(maxMove)
+	if word&otherReplica != 0 {
+		n.current = n.getReplica(r.tails)
 	}
 	w := &n.writers[n.current]
-	index := int(w.cursor) + unzigzag(word>>1)
-	if index < int(oplog.EndID.Index) || index > math.MaxInt32 {
-		r.fail("a character is out of range")
+	index := int64(w.cursor) + unzigzag(word>>1)
+	if index < int64(oplog.EndID.Index) || index > math.MaxInt32 {
+		r.heads.fail("a character is out of range")
 	}
 	if w.cursor = int32(index); index <= 0 {
 		return oplog.CharID{Index: w.cursor}
@@ -97,19 +111,22 @@ func (n *names) getChar(r *reader) oplog.CharID {
 	return oplog.CharID{Replica: w.id, Index: w.cursor}
 }
 
-// follow moves the cursor to where the author of op will likely edit next.
-func (n *names) follow(author int, op oplog.Op) {
-	w := &n.writers[author]
-	w.seq += int(op.Len)
-	switch op.Kind {
-	case oplog.Insert, oplog.InsertLines, oplog.Embed, oplog.EmbedLines:
-		w.chars += op.Len
-		w.cursor, n.current = w.chars, author
-	case oplog.Delete:
-		n.writers[n.current].cursor--
-	case oplog.Backspace:
-		n.writers[n.current].cursor -= op.Len
+// follow takes in an op, whose target the cursor is on.
+func (n *names) follow(author int, op *oplog.Op) {
+	if n.current != author && op.Kind.Inserts() {
+		n.current = author
 	}
+	cursor := &n.writers[n.current].cursor
+	*cursor = n.writers[author].follow(op, *cursor)
+}
+
+// follow counts one of w's ops, and returns where w will likely edit next: after
+// the last character that it inserts, or before the lowest that it deletes.
+func (w *writer) follow(op *oplog.Op, target int32) int32 {
+	inserts, step := -op.Kind.Chars(), op.Kind.Step()
+	w.seq += int(op.Len)
+	w.chars += op.Len & inserts
+	return target + (w.chars-target)&inserts - step&1 + step>>1&(1-op.Len)
 }
 
 // The sides of a mark's anchors.
@@ -122,12 +139,12 @@ func sides(p *oplog.Payload) int {
 	return bit(p.Start.After, startsAfter) | bit(p.End.After, endsAfter)
 }
 
-func (n *names) putAnchors(c *column, p *oplog.Payload) {
+func (n *names) putAnchors(c splitWriter, p *oplog.Payload) {
 	n.putChar(c, p.Start.Char)
 	n.putChar(c, p.End.Char)
 }
 
-func (n *names) getAnchors(r *reader, p *oplog.Payload, sides int) {
+func (n *names) getAnchors(r splitReader, p *oplog.Payload, sides int) {
 	p.Start = oplog.Anchor{Char: n.getChar(r), After: sides&startsAfter != 0}
 	p.End = oplog.Anchor{Char: n.getChar(r), After: sides&endsAfter != 0}
 }

@@ -28,7 +28,7 @@ func encodeSnapshot(n *names, s *oplog.Snapshot) (records column) {
 	}
 	c.number(len(s.Embeds))
 	for _, e := range s.Embeds {
-		n.putChar(c, e.Char)
+		n.putChar(c.whole(), e.Char)
 		c.pair(e.Type, e.Value)
 	}
 	for _, writes := range [][]oplog.KeptWrite{s.Marks, s.Fields} {
@@ -37,7 +37,7 @@ func encodeSnapshot(n *names, s *oplog.Snapshot) (records column) {
 		for _, w := range writes {
 			c.pair(w.Key, w.Value)
 			c.number(sides(&w.Payload))
-			n.putAnchors(c, &w.Payload)
+			n.putAnchors(c.whole(), &w.Payload)
 			n.putReplica(c, w.Stamp.Replica)
 			c.signed(w.Stamp.Lamport - lamport)
 			lamport = w.Stamp.Lamport
@@ -48,7 +48,7 @@ func encodeSnapshot(n *names, s *oplog.Snapshot) (records column) {
 		c.number(straggler.Lamport)
 		c.number(len(straggler.Rights))
 		for _, right := range straggler.Rights {
-			n.putChar(c, right)
+			n.putChar(c.whole(), right)
 		}
 	}
 	return records
@@ -79,7 +79,7 @@ func encodeOrder(n *names, order []oplog.Kept, records *column) (lengths, places
 		run := order[place]
 		jumped := run.First != n.cursor()
 		if jumped {
-			n.putChar(records, run.First)
+			n.putChar(records.whole(), run.First)
 		}
 		lengths.number(int(run.Len-1)<<runFlags | bit(run.Deleted, runDeleted) | bit(jumped, runJumps))
 		places.signed(place - previous - 1)
@@ -91,12 +91,12 @@ func encodeOrder(n *names, order []oplog.Kept, records *column) (lengths, places
 
 func decodeOrder(n *names, records, lengths, places *reader) []oplog.Kept {
 	count := lengths.count(opSize)
-	order, place := make([]oplog.Kept, min(count, len(lengths.data))), -1
+	order, place := make([]oplog.Kept, min(count, lengths.left())), -1
 	for i := 0; i < count && records.err == nil; i++ {
 		word := lengths.number(math.MaxInt32)
 		run := oplog.Kept{Range: oplog.Range{First: n.cursor(), Len: int32(word>>runFlags) + 1}, Deleted: word&runDeleted != 0}
 		if word&runJumps != 0 {
-			run.First = n.getChar(records)
+			run.First = n.getChar(records.whole())
 		}
 		if place += places.signed() + 1; place < 0 || place >= len(order) || order[place].Len != 0 {
 			places.fail("a run has no place of its own")
@@ -137,7 +137,7 @@ func decodeSnapshot(n *names, r, lengths, places *reader) *oplog.Snapshot {
 		return oplog.Head{Replica: replica().id, Lamport: r.number(oplog.MaxCount)}
 	})
 	s.Embeds = list(r, payloadSize, func() (e oplog.KeptEmbed) {
-		e.Char = n.getChar(r)
+		e.Char = n.getChar(r.whole())
 		e.Type, e.Value = r.pair()
 		return e
 	})
@@ -145,7 +145,7 @@ func decodeSnapshot(n *names, r, lengths, places *reader) *oplog.Snapshot {
 		lamport := 0
 		*writes = list(r, payloadSize, func() (w oplog.KeptWrite) {
 			w.Key, w.Value = r.pair()
-			n.getAnchors(r, &w.Payload, r.number(startsAfter|endsAfter))
+			n.getAnchors(r.whole(), &w.Payload, r.number(startsAfter|endsAfter))
 			w.Stamp.Replica = replica().id
 			if lamport += r.signed(); lamport < 0 || lamport > oplog.MaxCount {
 				r.fail("a Lamport time is out of range")
@@ -155,7 +155,7 @@ func decodeSnapshot(n *names, r, lengths, places *reader) *oplog.Snapshot {
 		})
 	}
 	s.Stragglers = list(r, opSize, func() oplog.Straggler {
-		return oplog.Straggler{Lamport: r.number(oplog.MaxCount), Rights: list(r, opSize, func() oplog.CharID { return n.getChar(r) })}
+		return oplog.Straggler{Lamport: r.number(oplog.MaxCount), Rights: list(r, opSize, func() oplog.CharID { return n.getChar(r.whole()) })}
 	})
 	s.Order = decodeOrder(n, r, lengths, places)
 	r.finish(r, lengths, places)

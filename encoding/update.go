@@ -2,90 +2,93 @@ package encoding
 
 import (
 	"sync"
-	"unicode/utf8"
 
+	"github.com/descant-text/descant/internal/grow"
 	"github.com/descant-text/descant/internal/oplog"
 )
 
 // The columns of an update.
 const (
-	updateHeaders = iota
-	updateOps
-	updateTargets
-	updateText
-	updatePayloads
-	updateColumns
+	updateText = iota
+	updateChanges
+	updateColumns = updateChanges + changeColumns
 )
 
-// An updateWriter has room for a small update, such as a keystroke makes. It is
-// pooled, since allocating it would cost more than filling it.
+// Writers and readers are pooled, since for a small update allocating one would
+// cost more than using it.
+var (
+	updateWriters = sync.Pool{New: func() any { return &updateWriter{changeWriter: newChangeWriter()} }}
+	updateReaders = sync.Pool{New: func() any { return &updateReader{envelope: newEnvelope()} }}
+)
+
 type updateWriter struct {
 	sealer
 	changeWriter
-	bytes   [96]byte
-	writers [2]writer
+	text  column
+	lease grow.Lease
 }
 
-// An updateReader is the same for decoding.
+func (u *updateWriter) release() {
+	used, capacity := len(u.text), cap(u.text)
+	for _, c := range u.changeWriter.columns {
+		used, capacity = used+len(*c), capacity+cap(*c)
+	}
+	if u.lease.Renew(used, capacity) {
+		updateWriters.Put(u)
+	}
+}
+
 type updateReader struct {
-	envelope
+	envelope *envelope
 	changeReader
-	writers [2]writer
 }
-
-var (
-	updateWriters = sync.Pool{New: func() any { return new(updateWriter) }}
-	updateReaders = sync.Pool{New: func() any { return new(updateReader) }}
-)
 
 // EncodeUpdate returns an update that holds the changes and their text.
-func EncodeUpdate(changes []oplog.Change) ([]byte, error) {
-	u := updateWriters.Get().(*updateWriter)
-	defer func() {
-		*u = updateWriter{}
-		updateWriters.Put(u)
-	}()
-	u.headers, u.ops, u.targets = u.bytes[:0:48], u.bytes[48:48:56], u.bytes[56:56:80]
-	u.names.writers = u.writers[:0]
-	text := u.bytes[80:80]
-	for i := range changes {
-		text = append(text, changes[i].Text...)
+func EncodeUpdate(changes []oplog.Change) []byte {
+	if len(changes) == 1 && isEdit(&changes[0]) {
+		return encodeEdit(changes)
 	}
-	u.add(updateText, text)
+	u := updateWriters.Get().(*updateWriter)
+	defer u.release()
+	u.text = u.text[:0]
+	for i := range changes {
+		u.text = append(u.text, changes[i].Text...)
+	}
+	u.add(updateText, u.text)
+	u.reset()
 	u.write(changes)
-	u.addTo(&u.sealer, updateHeaders, updateOps, updateTargets, updatePayloads)
+	u.addTo(&u.sealer, updateChanges)
 	return u.seal(updateMagic)
 }
 
-// DecodeUpdate returns the changes in an update.
-func DecodeUpdate(update []byte, limits Limits) ([]oplog.Change, error) {
+// DecodeUpdate returns the changes in an update. Their text may be part of it.
+func DecodeUpdate(update []byte, limits Limits) (*oplog.Batch, error) {
+	if hasMagic(update, editMagic) {
+		return decodeEdit(update, limits)
+	}
 	u := updateReaders.Get().(*updateReader)
-	defer func() {
-		*u = updateReader{}
-		updateReaders.Put(u)
-	}()
-	e := &u.envelope
-	if err := e.open(update, updateMagic, limits); err != nil {
+	defer updateReaders.Put(u)
+	e := u.envelope
+	if err := e.open(update, updateMagic, updateColumns, limits); err != nil {
 		return nil, err
 	}
 	e.prefetch(updateText)
-	u.changeReader = newChangeReader(e, updateHeaders, updateOps, updateTargets, updatePayloads)
-	u.names.writers = u.writers[:0]
-	changes, text := u.read(), string(e.column(updateText))
-	if !utf8.ValidString(text) {
-		e.fail("the text is not valid UTF-8")
+	u.start(e, updateChanges)
+	b := u.read()
+	return e.withText(b, e.column(updateText).data)
+}
+
+// withText shares out the text of an update among its changes, and ends the decoding.
+func (d *decoding) withText(b *oplog.Batch, text []byte) (*oplog.Batch, error) {
+	rest := oplog.NewCutter(d.validText(text))
+	for i := 0; i < len(b.Changes) && d.err == nil; i++ {
+		b.Changes[i].Text = rest.Cut(b.Changes[i].Inserted())
 	}
-	left := oplog.RuneCount(text)
-	for i := 0; i < len(changes) && e.err == nil; i++ {
-		n := changes[i].Inserted()
-		size := oplog.RuneOffset(text, n)
-		changes[i].Text, text, left = text[:size], text[size:], left-n
+	if !rest.Done() {
+		d.fail("the text is not as long as the operations say")
 	}
-	if left != 0 {
-		e.fail("the text is not as long as the operations say")
+	if d.err != nil {
+		return nil, d.err
 	}
-	if e.err != nil {
-		return nil, e.err
-	}
-	return changes, nil
+	return b, nil
 }

@@ -1,96 +1,187 @@
 package fugue
 
 import (
-	"iter"
 	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/descant-text/descant/internal/grow"
 )
 
-// An Edit is an insert of Len characters after Char, or a delete of Len
-// characters numbered from Char.
-type Edit struct {
-	Char   Char
-	Len    int32
-	Delete bool
-	// Concurrent is set if an insert's author had not seen every earlier edit.
-	Concurrent bool
+// A Builder applies a whole history to an empty Sequence. Knowing the edits
+// ahead, it can cut the characters once into pieces that no edit will split,
+// link those in a list, and fill the tree from left to right.
+type Builder struct {
+	next    Char
+	inserts []insert
+	deletes []stretch
+
+	cuts   cutSet
+	pieces []piece
+	runs   []Run
+
+	lease grow.Lease
 }
 
-// Build applies a history to an empty Sequence, up to the first insert that
-// meets a concurrent one and so needs [Sequence.Merge]. It returns how many
-// edits it applied. They may insert characters numbered below end.
-//
-// Knowing the edits ahead, it can cut the characters once into pieces that no
-// edit will split, link those in a list, and fill the tree from left to right.
-func (s *Sequence) Build(edits iter.Seq[Edit], end Char, h History) (applied int) {
-	cuts := cutsOf(edits, end)
-	type piece struct {
-		first   Char
-		next    int32 // in document order; 0 after the last
-		deletes int32 // more than the piece numbered before it has
+type insert struct {
+	left, end Char // end follows the last character inserted
+	seen      Char
+	deletes   int32 // how many came before it
+}
+
+type stretch struct{ first, end Char }
+
+// A piece holds the characters up to the first of the next by number.
+type piece struct {
+	first   Char
+	next    int32 // in document order; 0 after the last
+	deletes int32
+}
+
+// A Builder's lists take as much memory as the Sequence, so they are used again.
+var builders = sync.Pool{New: func() any { return new(Builder) }}
+
+// NewBuilder returns a Builder with no edits.
+func NewBuilder() *Builder {
+	b := builders.Get().(*Builder)
+	b.next, b.inserts, b.deletes = Start+1, b.inserts[:0], b.deletes[:0]
+	return b
+}
+
+// Insert adds n characters right after left, by an author who had seen at least
+// the characters numbered below seen.
+func (b *Builder) Insert(left Char, n int32, seen Char) {
+	b.next += Char(n)
+	b.inserts = append(b.inserts, insert{left, b.next, seen, int32(len(b.deletes))})
+}
+
+// Delete deletes the n characters numbered from first.
+func (b *Builder) Delete(first Char, n int32) {
+	b.deletes = append(b.deletes, stretch{first, first + Char(n)})
+}
+
+// Build applies the edits up to the first insert that meets a concurrent one,
+// and so needs [Sequence.Merge]; [Sequence.Next] then tells which that is. The
+// Builder must not be used afterwards.
+func (b *Builder) Build(s *Sequence, h History) {
+	b.cut()
+	b.countDeletes(b.link(h))
+	s.fill(b.walk())
+	if b.lease.Renew(len(b.pieces)+len(b.cuts)+len(b.deletes), cap(b.pieces)+cap(b.cuts)+cap(b.deletes)) {
+		builders.Put(b)
 	}
-	pieces := make([]piece, 0, cuts.count)
-	for first := range cuts.all() {
-		pieces = append(pieces, piece{first: first, next: int32(len(pieces)) + 1})
+}
+
+// cut makes the pieces, each linked to the next by number.
+func (b *Builder) cut() {
+	cuts := resized(b.cuts, int(b.next/64)+1)
+	clear(cuts)
+	cuts.add(Start)
+	cuts.add(Start + 1)
+	for _, e := range b.inserts {
+		cuts.add(e.left + 1)
+		cuts.add(e.end)
+	}
+	for _, e := range b.deletes {
+		cuts.add(e.first)
+		cuts.add(e.end)
+	}
+	pieces, n := resized(b.pieces, 2*(1+len(b.inserts)+len(b.deletes))), int32(0)
+	for i := range cuts {
+		cuts[i].before = n
+		for rest := cuts[i].bits; rest != 0; rest &= rest - 1 {
+			pieces[n] = piece{first: Char(i*64 + bits.TrailingZeros64(rest)), next: n + 1}
+			n++
+		}
 	}
 	pieces[0].next = 0
-	for e := range edits {
-		if e.Delete {
-			pieces[cuts.rank(e.Char)].deletes++
-			pieces[cuts.rank(e.Char+Char(e.Len))].deletes--
-		} else {
-			left := &pieces[cuts.rank(e.Char+1)-1]
-			if e.Concurrent && left.next != 0 && !h.Saw(s.count, pieces[left.next].first) {
-				break
+	b.cuts, b.pieces = cuts, pieces[:n]
+}
+
+// resized returns a list of n items of any value, in the memory of another if it can.
+func resized[S ~[]T, T any](list S, n int) S { return grow.Double(list[:0], n)[:n] }
+
+// link puts the pieces of inserts in their places, for as long as it can, and
+// returns the deletes that come no later.
+func (b *Builder) link(h History) []stretch {
+	cuts, pieces, first := b.cuts, b.pieces, int32(1)
+	for _, e := range b.inserts {
+		left := &pieces[cuts.rank(e.left+1)-1]
+		if e.seen != End {
+			if right := pieces[left.next].first; right >= e.seen && !h.Saw(pieces[first].first, right) {
+				return b.deletes[:e.deletes]
 			}
-			first := cuts.rank(s.count)
-			s.count += Char(e.Len)
-			pieces[cuts.rank(s.count)-1].next, left.next = left.next, first
 		}
-		applied++
+		end := cuts.rank(e.end)
+		pieces[end-1].next, left.next, first = left.next, first, end
 	}
-	for i := 1; i < len(pieces); i++ {
-		pieces[i].deletes += pieces[i-1].deletes
+	return b.deletes
+}
+
+func (b *Builder) countDeletes(deletes []stretch) {
+	cuts, pieces := b.cuts, b.pieces
+	for _, e := range deletes {
+		pieces[cuts.rank(e.first)].deletes++
+		pieces[cuts.rank(e.end)].deletes--
 	}
+	sum := int32(0)
+	for i := range pieces {
+		sum += pieces[i].deletes
+		pieces[i].deletes = sum
+	}
+}
+
+// walk returns the linked pieces as runs of any length. Whether a piece joins
+// the one before is a toss-up, so it is settled by arithmetic, not by a branch.
+func (b *Builder) walk() []Run {
+	pieces, runs := b.pieces, resized(b.runs, len(b.pieces))
+	var n, deletes int32
+	var first, end Char
 	for i := pieces[0].next; i != 0; i = pieces[i].next {
-		s.appendRun(Run{First: pieces[i].first, Len: int32(pieces[i+1].first - pieces[i].first), Deletes: pieces[i].deletes})
+		p := &pieces[i]
+		differs := int32(p.first^end) | (p.deletes ^ deletes)
+		fresh := -differs >> 31 // all ones, or else 0
+		n -= fresh
+		first += (p.first - first) & Char(fresh)
+		end, deletes = pieces[i+1].first, p.deletes
+		runs[n-1] = Run{First: first, Len: int32(end - first), Deletes: deletes}
 	}
-	s.recount()
-	return applied
+	b.runs = runs
+	return runs[:n]
 }
 
 // Restore fills an empty Sequence with runs whose order is already known. They
 // must hold the characters numbered from 1 to some n, each once.
 func (s *Sequence) Restore(runs []Run) {
 	for _, r := range runs {
-		s.setApart(r.First)
-		s.appendRun(r)
-		s.count = max(s.count, r.end())
+		s.apart.add(r.First)
 	}
-	s.recount()
+	s.fill(runs)
 }
 
-// appendRun adds a run to the last leaf, and leaves the branches to recount.
-func (t *tree) appendRun(r Run) {
-	for r.Len > 0 {
-		part := r
-		part.Len = min(r.Len, maxRun)
-		l := t.leaves[len(t.leaves)-1]
-		switch last := &l.runs[l.n-1]; {
-		case t.joins(*last, part):
-			last.Len += part.Len
-		case l.n < t.leafLimit-t.leafLimit/8: // the rest is room for edits
-			l.runs[l.n] = part
+// fill packs runs into the leaves of an empty tree.
+func (t *tree) fill(runs []Run) {
+	full := t.leafLimit - t.leafLimit/8 // the rest is room for edits
+	spare := make([]leaf, len(runs)/full)
+	t.leaves, t.index = slices.Grow(t.leaves, len(spare)), nil
+	l := t.leaves[0]
+	for _, r := range runs {
+		for t.count += Char(r.Len); r.Len > 0; r.First, r.Len = r.First+maxRun, r.Len-maxRun {
+			if l.n == full {
+				if len(spare) == 0 {
+					spare = make([]leaf, 1)
+				}
+				l, spare = t.linkAfter(l, &spare[0]), spare[1:]
+			}
+			l.runs[uint(l.n)%leafRuns] = Run{First: r.First, Len: min(r.Len, maxRun), Deletes: r.Deletes}
 			l.n++
-		default:
-			l = t.newLeafAfter(l)
-			l.runs[0], l.n = part, 1
 		}
-		t.index.add(part, l)
-		r.First, r.Len = part.end(), r.Len-part.Len
 	}
+	t.recount()
+	t.flushed.size, t.flushed.count = t.size, t.count
 }
 
-// recount enters the leaves that appendRun made in the branches.
+// recount enters the leaves that fill made in the branches.
 func (t *tree) recount() {
 	left := t.summarize(t.leaves[0])
 	t.root.children[0], t.size = left, left.size
@@ -107,53 +198,15 @@ func (t *tree) recount() {
 }
 
 // A cutSet is the characters that start a piece, as bits.
-type cutSet struct {
-	words []cutWord
-	count int
-}
-
-type cutWord struct {
+type cutSet []struct {
 	bits   uint64
 	before int32 // the cuts in earlier words
 }
 
-func cutsOf(edits iter.Seq[Edit], end Char) cutSet {
-	set := cutSet{words: make([]cutWord, end/64+1)}
-	add := func(c Char) { set.words[uint32(c)/64].bits |= 1 << (uint32(c) % 64) }
-	next := Start + 1
-	add(Start)
-	add(next)
-	for e := range edits {
-		if e.Delete {
-			add(e.Char)
-			add(e.Char + Char(e.Len))
-		} else {
-			next += Char(e.Len)
-			add(e.Char + 1)
-			add(next)
-		}
-	}
-	for i := range set.words {
-		set.words[i].before = int32(set.count)
-		set.count += bits.OnesCount64(set.words[i].bits)
-	}
-	return set
-}
+func (set cutSet) add(c Char) { set[uint32(c)/64].bits |= 1 << (uint32(c) % 64) }
 
 // rank returns the number of cuts below c.
 func (set cutSet) rank(c Char) int32 {
-	word := &set.words[uint32(c)/64]
+	word := &set[uint32(c)/64]
 	return word.before + int32(bits.OnesCount64(word.bits&(1<<(uint32(c)%64)-1)))
-}
-
-func (set cutSet) all() iter.Seq[Char] {
-	return func(yield func(Char) bool) {
-		for i, word := range set.words {
-			for rest := word.bits; rest != 0; rest &= rest - 1 {
-				if !yield(Char(i*64 + bits.TrailingZeros64(rest))) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -4,7 +4,9 @@ package fugue
 type cursor struct {
 	leaf *leaf
 	slot int
-	pos  int32 // visible code points before the run, or none if not known
+	// The visible code points before the run, or none if not known, and if that
+	// is known, before the leaf.
+	pos, leafPos int32
 }
 
 // run takes a remainder that changes nothing, but spares a bounds check.
@@ -14,7 +16,7 @@ func (t *tree) moveTo(l *leaf, slot int) {
 	if l != t.leaf {
 		t.flush()
 	}
-	t.cursor = cursor{l, slot, none}
+	t.cursor = cursor{l, slot, none, none}
 }
 
 // seek moves the cursor to the run that holds c.
@@ -35,58 +37,48 @@ func (t *tree) advance() bool {
 		}
 		return next != nil
 	}
+	t.step()
+	return true
+}
+
+// step moves the cursor to the next run in its leaf.
+func (t *tree) step() {
 	if t.pos >= 0 {
 		t.pos += t.run().points()
 	}
 	t.slot++
-	return true
 }
 
-func (r Run) points() int32 {
-	if r.Deletes > 0 {
-		return 0
-	}
-	return r.Len
-}
+// points returns the visible length of r, without a branch.
+func (r *Run) points() int32 { return r.Len & ((r.Deletes - 1) >> 31) }
 
 // seekPosition moves the cursor to the run that shows code point pos.
 func (t *tree) seekPosition(pos int32) {
-	leafSize := t.branches[t.leaf.parent].children[t.leaf.slot].size.Points + t.pending.Points
-	if t.pos >= 0 && max(pos-t.pos, t.pos-pos) <= leafSize && t.scanLeaf(pos) {
-		return
-	}
-	t.flush()
-	id, rest := t.root.id, pos
-	for range t.height {
-		children := &t.branches[id].children
-		slot := 0
-		for ; rest >= children[slot].size.Points; slot++ {
-			rest -= children[slot].size.Points
+	l, slot, start := t.leaf, t.slot, t.pos
+	leafSize := t.branches[l.parent].children[l.slot].size.Points + t.size.Points - t.flushed.size.Points
+	if start < 0 || uint32(pos-t.leafPos) >= uint32(leafSize) {
+		t.flush()
+		id, rest := t.root.id, pos
+		for range t.height {
+			children := &t.branches[id].children
+			i := 0
+			for ; rest >= children[i].size.Points; i++ {
+				rest -= children[i].size.Points
+			}
+			id = children[i].id
 		}
-		id = children[slot].id
+		l, slot, start = t.leaves[id], 0, pos-rest
+		t.leaf, t.leafPos = l, start
+		t.trail.add(l)
 	}
-	t.cursor = cursor{t.leaves[id], 0, pos - rest}
-	t.scanLeaf(pos)
-}
-
-// scanLeaf is seekPosition within the cursor's leaf. It reports success.
-func (t *tree) scanLeaf(pos int32) bool {
-	runs, slot, start := t.leaf.runs[:t.leaf.n], t.slot, t.pos
 	for pos < start {
-		if slot--; slot < 0 {
-			return false
-		}
-		start -= runs[slot].points()
+		slot--
+		start -= l.runs[slot].points()
 	}
-	for ; slot < len(runs); slot++ {
-		end := start + runs[slot].points()
-		if pos < end {
-			t.slot, t.pos = slot, start
-			return true
-		}
-		start = end
+	for ; pos >= start+l.runs[slot].points(); slot++ {
+		start += l.runs[slot].points()
 	}
-	return false
+	t.slot, t.pos = slot, start
 }
 
 // seekUnit moves the cursor to the run that shows UTF-16 unit pos, and returns
@@ -107,7 +99,8 @@ func (t *tree) seekUnit(pos int32) int32 {
 		}
 		id = children[slot].id
 	}
-	t.cursor = cursor{t.leaves[id], 0, before.Points}
+	t.cursor = cursor{t.leaves[id], 0, before.Points, before.Points}
+	t.trail.add(t.leaf)
 	for {
 		end := before.plus(t.measure(*t.run()))
 		if pos < end.Units {
@@ -118,8 +111,8 @@ func (t *tree) seekUnit(pos int32) int32 {
 	}
 }
 
-// offsetOfCursor returns the size of the text before the cursor's run. The
-// pending change is no part of it, since it lies in the cursor's own leaf.
+// offsetOfCursor returns the size of the text before the cursor's run. What
+// has not been flushed is no part of it, since it lies in the cursor's own leaf.
 func (t *tree) offsetOfCursor() Size {
 	var offset Size
 	for i := range t.slot {

@@ -1,10 +1,5 @@
 package fugue
 
-import (
-	"slices"
-	"sort"
-)
-
 // A History tells a Sequence how its characters came to be. It is asked only
 // where inserts are concurrent.
 type History interface {
@@ -73,7 +68,7 @@ scan:
 					spot = last
 					break scan
 				}
-				if winner, ok := s.enrol(fresh, origins{left, self.right}); ok {
+				if winner, ok := s.enrol(sibling{fresh, self.tie}, origins{left, self.right}); ok {
 					other = winner
 					s.seek(other)
 				}
@@ -90,7 +85,10 @@ scan:
 			spot = s.run().Last()
 		}
 	}
-	s.insertAfter(spot, left, n)
+	if spot != left {
+		s.apart.add(fresh)
+	}
+	s.Insert(spot, n)
 }
 
 // onlyLeftChild returns the character before the right origin, if an insert
@@ -109,44 +107,15 @@ func (s *Sequence) onlyLeftChild(o origins, h History) (before Char, ok bool) {
 	return before, left == o.left && before < o.right // a descendant would be newer
 }
 
-// enrol lists c among the characters with the same origins, and returns the
+// enrol lists a character among those with the same origins, and returns the
 // last of them that goes before it. Resuming the scan there keeps thousands of
 // replicas that insert at one spot from passing each other one by one.
-func (s *Sequence) enrol(c Char, o origins) (winner Char, ok bool) {
+func (s *Sequence) enrol(fresh sibling, o origins) (winner Char, ok bool) {
 	if s.siblings == nil {
-		s.siblings = map[origins][]Char{}
+		s.siblings = map[origins]siblings{}
 	}
-	list, tie := s.siblings[o], s.rivals[c].tie
-	i := sort.Search(len(list), func(i int) bool { return tie.wins(s.rivals[list[i]].tie) })
-	s.siblings[o] = slices.Insert(list, i, c)
-	if i == 0 {
-		return 0, false
-	}
-	return s.siblings[o][i-1], true
-}
-
-// RightOrigin returns the character that followed c when it was inserted: the
-// first after its left origin that its author had seen. Since it follows from
-// the history, updates need not carry it, and cannot lie about it.
-func (s *Sequence) RightOrigin(c Char, h History) Char {
-	left, right := h.Origins(c)
-	if right != Start {
-		return right
-	}
-	s.flush()
-	search := search{tree: &s.tree, history: h, author: c}
-	search.from, search.to = h.Unseen(c)
-	l, slot := s.find(left)
-	if left != l.runs[slot].Last() && h.Saw(c, left+1) {
-		return left + 1
-	}
-	right = search.leaf(l, slot+1)
-	for level, n := 0, &l.node; right == End && n.parent != none; level++ {
-		parent := s.branches[n.parent]
-		right = search.branch(level, parent, n.slot+1)
-		n = &parent.node
-	}
-	return right
+	s.siblings[o], winner, ok = s.siblings[o].add(fresh)
+	return winner, ok
 }
 
 func (s *Sequence) rival(c Char, h History) rival {
@@ -159,45 +128,4 @@ func (s *Sequence) rival(c Char, h History) rival {
 		s.rivals[c] = r
 	}
 	return r
-}
-
-// A search looks for the first character that the author of one had seen. An
-// author who saw any of a run saw its first character.
-type search struct {
-	*tree
-	history  History
-	author   Char
-	from, to Char // see History.Unseen
-}
-
-// unseen reports whether it is plain that the author saw nothing numbered in a range.
-func (s search) unseen(oldest, newest Char) bool {
-	return oldest >= s.author || oldest >= s.from && newest < s.to
-}
-
-func (s search) leaf(l *leaf, from int) Char {
-	for _, r := range l.runs[from:l.n] {
-		if !s.unseen(r.First, r.First) && s.history.Saw(s.author, r.First) {
-			return r.First
-		}
-	}
-	return End
-}
-
-// branch searches children, which stand at the given level, from a slot on.
-func (s search) branch(level int, b *branch, from int) Char {
-	for _, c := range b.children[from:b.n] {
-		found := End
-		switch {
-		case s.unseen(c.oldest, c.newest):
-		case level == 0:
-			found = s.leaf(s.leaves[c.id], 0)
-		default:
-			found = s.branch(level-1, s.branches[c.id], 0)
-		}
-		if found != End {
-			return found
-		}
-	}
-	return End
 }

@@ -56,9 +56,9 @@ type Labels struct {
 // Last returns the run's last character.
 func (r Run) Last() Char { return r.First + Char(r.Len) - 1 }
 
-func (r Run) end() Char { return r.First + Char(r.Len) }
+func (r *Run) end() Char { return r.First + Char(r.Len) }
 
-func (r Run) holds(c Char) bool { return uint32(c-r.First) < uint32(r.Len) }
+func (r *Run) holds(c Char) bool { return uint32(c-r.First) < uint32(r.Len) }
 
 // A Size measures visible text in code points and in UTF-16 units.
 type Size struct{ Points, Units int32 }
@@ -73,7 +73,7 @@ type Sequence struct {
 
 	// What placement has learnt about contested gaps.
 	rivals   map[Char]rival
-	siblings map[origins][]Char
+	siblings map[origins]siblings
 }
 
 // New returns an empty Sequence.
@@ -95,17 +95,18 @@ func (s *Sequence) Next() Char { return s.count }
 // At returns the visible character at a position in code points, which must be
 // in range.
 func (s *Sequence) At(pos int) Char {
-	return s.RunFrom(pos).First
+	if s.pos < 0 || uint32(int32(pos)-s.pos) >= uint32(s.run().points()) {
+		s.seekPosition(int32(pos))
+	}
+	return s.run().First + Char(int32(pos)-s.pos)
 }
 
 // RunFrom returns the part of a visible run that starts at a position in code
 // points, which must be in range.
 func (s *Sequence) RunFrom(pos int) Run {
-	if s.pos < 0 || uint32(int32(pos)-s.pos) >= uint32(s.run().points()) {
-		s.seekPosition(int32(pos))
-	}
-	r, offset := *s.run(), int32(pos)-s.pos
-	r.First, r.Len = r.First+Char(offset), r.Len-offset
+	first := s.At(pos)
+	r := *s.run()
+	r.First, r.Len = first, int32(r.end()-first)
 	return r
 }
 
@@ -139,7 +140,8 @@ func (s *Sequence) Rank(c Char) uint64 {
 	if c == End {
 		return math.MaxUint64
 	}
-	return s.rank(c)
+	l, slot := s.find(c)
+	return s.rankOf(l) + uint64(slot)*maxRun + uint64(c-l.runs[slot].First)
 }
 
 // Runs iterates forwards from the run that holds c, tombstones included. The
@@ -183,111 +185,4 @@ func (s *Sequence) RunsBefore(c Char) iter.Seq[Run] {
 			slot = l.n
 		}
 	}
-}
-
-// Insert adds n characters right after left, for an author who had seen
-// everything in the Sequence. See [Sequence.Merge] for other authors.
-func (s *Sequence) Insert(left Char, n int) {
-	s.insertAfter(left, left, n)
-}
-
-// insertAfter puts n new characters, whose left origin is left, after spot.
-func (s *Sequence) insertAfter(spot, left Char, n int) {
-	s.seek(spot)
-	s.cutAfter(spot)
-	gap := s.run().Gap
-	if spot != left {
-		s.setApart(s.count)
-	}
-	s.count += Char(n)
-	s.place(Run{First: s.count - Char(n), Len: int32(n), Labels: Labels{gap, gap}})
-}
-
-// Extend adds one character after the newest. It is Insert at its cheapest.
-func (s *Sequence) Extend() {
-	r := s.run()
-	if r.end() != s.count || r.Deletes != 0 || r.Gap != r.Label || r.Len == maxRun {
-		s.Insert(s.count-1, 1)
-		return
-	}
-	r.Len++
-	s.index.add(Run{First: s.count, Len: 1}, s.leaf)
-	s.count++
-	s.resize(Size{1, 1})
-}
-
-// place puts visible characters after the cursor's run.
-func (s *Sequence) place(fresh Run) {
-	for fresh.Len > 0 {
-		part := fresh
-		part.Len = min(fresh.Len, maxRun)
-		if r := s.run(); s.joins(*r, part) {
-			r.Len += part.Len
-		} else {
-			s.insertRun(part)
-		}
-		s.index.add(part, s.leaf)
-		s.resize(Size{part.Len, part.Len})
-		fresh.First, fresh.Len = part.end(), fresh.Len-part.Len
-	}
-}
-
-// Delete turns the n characters numbered from first into tombstones.
-func (s *Sequence) Delete(first Char, n int) {
-	for end := first + Char(n); first < end; {
-		s.seek(first)
-		part := *s.run()
-		part.First, part.Len = first, int32(min(end, part.end())-first)
-		s.deletePart(part)
-		first = part.end()
-	}
-}
-
-// DeleteAt turns the visible characters from a position in code points into
-// tombstones, as many of n as lie in one run, and returns them.
-func (s *Sequence) DeleteAt(pos, n int) (first Char, deleted int32) {
-	part := s.RunFrom(pos)
-	part.Len = min(part.Len, int32(n))
-	s.deletePart(part)
-	return part.First, part.Len
-}
-
-// deletePart deletes some of the cursor's run.
-func (s *Sequence) deletePart(part Run) {
-	lost := s.measure(part)
-	part.Deletes++
-	if !s.growTombstone(part) {
-		s.cutBefore(part.First)
-		s.cutAfter(part.Last())
-		s.run().Deletes++
-		s.joinNeighbours()
-	}
-	s.resize(Size{}.minus(lost))
-}
-
-// growTombstone hands one end of the cursor's run to the tombstone beside it,
-// so that a held Backspace or Delete key adds no runs.
-func (s *Sequence) growTombstone(part Run) bool {
-	r := s.run()
-	switch {
-	case part.Len == r.Len:
-		return false
-	case part.end() == r.end() && s.slot+1 < s.leaf.n:
-		next := &s.leaf.runs[s.slot+1]
-		if !s.joins(part, *next) {
-			return false
-		}
-		next.First, next.Len = part.First, next.Len+part.Len
-		r.Len, r.Gap = r.Len-part.Len, r.Label
-		return true
-	case part.First == r.First && s.slot > 0:
-		prev := &s.leaf.runs[s.slot-1]
-		if !s.joins(*prev, part) {
-			return false
-		}
-		prev.Len += part.Len
-		r.First, r.Len = part.end(), r.Len-part.Len
-		return true
-	}
-	return false
 }

@@ -55,7 +55,7 @@ type cell struct {
 func (s *Sequence) cells() (cells []cell) {
 	for r := range s.Runs(Start) {
 		var covers Label
-		for cover := range s.Covers(r.First) {
+		for cover := range s.BlockOf(r.First).Covers() {
 			covers += cover
 		}
 		for c := r.First; c <= r.Last(); c++ {
@@ -76,7 +76,7 @@ func TestSequenceEqualsAPlainArray(t *testing.T) {
 			case 0, 1:
 				first, n := s.Next(), 1+r.IntN(4)
 				s.Insert(model[i].Char, n)
-				s.Extend()
+				s.Insert(s.Next()-1, 1)
 				for k := range n + 1 {
 					fresh := cell{first + Char(k), false, r.IntN(9) == 0, model[i].Gap, model[i].Gap}
 					if model = slices.Insert(model, i+1+k, fresh); fresh.Wide {
@@ -202,7 +202,7 @@ func TestMergeAndBuildGiveTheWalkOfTheFugueTree(t *testing.T) {
 		for i := range known {
 			known[i] = map[Char]bool{Start: true}
 		}
-		var edits []Edit
+		b := NewBuilder()
 		for range 50 {
 			author := r.IntN(len(known))
 			if r.IntN(3) == 0 {
@@ -213,14 +213,16 @@ func TestMergeAndBuildGiveTheWalkOfTheFugueTree(t *testing.T) {
 			h = append(h, insertion{view[i], view[i+1], author, maps.Clone(known[author])})
 			known[author][s.Next()] = true
 			s.Merge(view[i], 1, h)
-			order, edits = h.walk(order), append(edits, Edit{Char: view[i], Len: 1, Concurrent: true})
+			b.Insert(view[i], 1, Start+1)
+			order = h.walk(order)
 			if right := s.RightOrigin(s.Next()-1, h); right != view[i+1] {
 				t.Fatalf("seed %d: the right origin is %d, not %d", seed, right, view[i+1])
 			}
 		}
 		built := newSequence(4, 4)
-		for _, e := range edits[built.Build(slices.Values(edits), s.Next(), h):] {
-			built.Merge(e.Char, 1, h)
+		b.Build(built, h)
+		for _, e := range h[built.Next():] {
+			built.Merge(e.left, 1, h)
 		}
 		for _, s := range []*Sequence{s, built} {
 			s.check(t)
@@ -238,22 +240,36 @@ func TestMergeAndBuildGiveTheWalkOfTheFugueTree(t *testing.T) {
 func TestBuildEqualsEditingInTurn(t *testing.T) {
 	for seed := range uint64(50) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		s := newSequence(4, 4)
-		var edits []Edit
+		s, b := newSequence(4, 4), NewBuilder()
 		for range 1 + r.IntN(200) {
-			e := Edit{Char: Char(r.IntN(int(s.Next()))), Len: int32(1 + r.IntN(5) + maxRun*(r.IntN(50)/49))}
-			if e.Delete = e.Char > 0 && r.IntN(3) == 0; e.Delete {
-				e.Len = min(e.Len, int32(s.Next()-e.Char))
-				s.Delete(e.Char, int(e.Len))
+			c, n := Char(r.IntN(int(s.Next()))), int32(1+r.IntN(5)+maxRun*(r.IntN(50)/49))
+			if c > 0 && r.IntN(3) == 0 {
+				n = min(n, int32(s.Next()-c))
+				s.Delete(c, int(n))
+				b.Delete(c, n)
 			} else {
-				s.Insert(e.Char, int(e.Len))
+				s.Insert(c, int(n))
+				b.Insert(c, n, End)
 			}
-			edits = append(edits, e)
 		}
 		built := newSequence(4, 4)
-		if n := built.Build(slices.Values(edits), s.Next(), nil); n != len(edits) || !slices.Equal(built.cells(), s.cells()) {
-			t.Fatalf("seed %d: %d of %d edits gave another sequence", seed, n, len(edits))
+		if b.Build(built, nil); !slices.Equal(built.cells(), s.cells()) {
+			t.Fatalf("seed %d: building gave another sequence", seed)
 		}
 		built.check(t)
+	}
+}
+
+func TestSiblingsFindTheOneBefore(t *testing.T) {
+	var list siblings
+	var sorted []Char
+	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(10 * siblingsPerPage) {
+		c := Char(i + 1)
+		at, _ := slices.BinarySearch(sorted, c)
+		grown, previous, ok := list.add(sibling{c, Tie{Replica: uint64(c)}})
+		if ok != (at > 0) || ok && previous != sorted[at-1] {
+			t.Fatalf("%d follows %d, %v", c, previous, ok)
+		}
+		list, sorted = grown, slices.Insert(sorted, at, c)
 	}
 }

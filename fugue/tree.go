@@ -19,18 +19,22 @@ type tree struct {
 	count    Char // the number that the next character gets
 
 	index index
+	trail trail
 	wide  []Char // the characters of two UTF-16 units, ascending
 	// apart has a bit for each character that may follow its predecessor by
 	// number without having been inserted after it.
-	apart []uint64
+	apart charSet
 
 	covered bool // some child has a cover
 
 	cursor
-	// pending is a change in the size of the cursor's leaf that its ancestors
-	// do not show yet. Edits cluster, so most never climb the tree.
-	pending Size
-	dirty   bool
+	// Edits cluster, so most never leave their leaf. The branches and the index
+	// show the tree as it was when it had this size and count, and all that has
+	// changed since is in the cursor's leaf.
+	flushed struct {
+		size  Size
+		count Char
+	}
 
 	leafLimit, branchLimit int // below the array sizes in tests
 }
@@ -58,12 +62,13 @@ type child struct {
 	size Size
 	// No character below it has a number outside [oldest, newest].
 	oldest, newest Char
-	cover          Label // see Covers
+	cover          Label   // see Block.Covers
+	descent        descent // worked out by a search, until the next change
 }
 
 func (t *tree) init(leafLimit, branchLimit int, first Run) {
 	t.leafLimit, t.branchLimit, t.count = leafLimit, branchLimit, first.end()
-	t.root, t.height = t.newBranch(), 1
+	t.root, t.height, t.flushed.count = t.newBranch(), 1, t.count
 	t.root.n = 1
 	t.leaf = &leaf{node: node{n: 1}, prev: none, next: none}
 	t.leaf.runs[0] = first
@@ -99,24 +104,9 @@ func (t *tree) lastLeaf() *leaf {
 	return t.leaves[b.children[b.n-1].id]
 }
 
-func (t *tree) setApart(c Char) {
-	for len(t.apart) <= int(c/64) {
-		t.apart = append(t.apart, 0)
-	}
-	t.apart[c/64] |= 1 << (c % 64)
-}
-
-// joins reports whether next, which follows r, can become part of it.
-func (t *tree) joins(r, next Run) bool {
-	word := int(uint32(next.First) / 64)
-	return r.end() == next.First && r.Deletes == next.Deletes && r.Label == next.Label && r.Gap == r.Label &&
-		r.Len+next.Len <= maxRun && (word >= len(t.apart) || t.apart[word]>>(uint32(next.First)%64)&1 == 0)
-}
-
-// rank spells the path from the root to c as one number.
-func (t *tree) rank(c Char) uint64 {
-	l, slot := t.find(c)
-	rank := uint64(slot)*maxRun + uint64(c-l.runs[slot].First)
+// rankOf spells the path from the root to a leaf as one number, with room below
+// it for the characters of the leaf.
+func (t *tree) rankOf(l *leaf) (rank uint64) {
 	weight := uint64(leafRuns * maxRun)
 	for n := &l.node; n.parent != none; n = &t.branches[n.parent].node {
 		rank += uint64(n.slot) * weight
@@ -126,94 +116,35 @@ func (t *tree) rank(c Char) uint64 {
 }
 
 // resize records a change in the size of the cursor's leaf.
-func (t *tree) resize(by Size) {
-	t.size = t.size.plus(by)
-	t.pending, t.dirty = t.pending.plus(by), true
-}
+func (t *tree) resize(by Size) { t.size = t.size.plus(by) }
 
-// flush passes the pending change up the tree.
+// flush brings the branches and the index up to date.
 func (t *tree) flush() {
-	if !t.dirty {
+	if t.size == t.flushed.size && t.count == t.flushed.count {
 		return
 	}
+	pending := t.size.minus(t.flushed.size)
 	for n := &t.leaf.node; n.parent != none; {
 		parent := t.branches[n.parent]
 		entry := &parent.children[n.slot]
-		entry.size, entry.newest = entry.size.plus(t.pending), t.count-1
+		entry.size, entry.newest, entry.descent = entry.size.plus(pending), t.count-1, descentUnknown
 		n = &parent.node
 	}
-	t.pending, t.dirty = Size{}, false
+	t.index.add(t.flushed.count, t.count, t.leaf)
+	t.flushed.size, t.flushed.count = t.size, t.count
 }
 
-// insertRun puts r after the cursor's run and moves the cursor to it. The
-// caller accounts for its size and indexes it.
-func (t *tree) insertRun(r Run) {
-	t.makeRoom()
-	if before := t.run(); t.pos >= 0 && before.Deletes == 0 {
-		t.pos += before.Len
-	}
-	t.slot++
-	t.openSlot(t.slot)
-	t.leaf.runs[t.slot] = r
-}
-
-func (t *tree) openSlot(slot int) {
-	l := t.leaf
-	copy(l.runs[slot+1:l.n+1], l.runs[slot:l.n])
-	l.n++
-}
-
-func (t *tree) closeSlot(slot int) {
-	l := t.leaf
-	copy(l.runs[slot:], l.runs[slot+1:l.n])
-	l.n--
-}
-
-// cutAfter makes c, which the cursor's run holds, the last of that run.
-func (t *tree) cutAfter(c Char) {
-	if t.run().Last() == c {
-		return
-	}
-	t.makeRoom()
-	t.openSlot(t.slot)
-	head, tail := t.run(), &t.leaf.runs[t.slot+1]
-	head.Len, head.Gap = int32(c+1-head.First), head.Label
-	tail.First, tail.Len = c+1, tail.Len-head.Len
-}
-
-// cutBefore makes c, which the cursor's run holds, the first of that run.
-func (t *tree) cutBefore(c Char) {
-	if t.run().First != c {
-		t.cutAfter(c - 1)
-		t.advance()
-	}
-}
-
-// joinNeighbours merges the cursor's tombstone with like ones in its leaf.
-func (t *tree) joinNeighbours() {
-	runs := &t.leaf.runs
-	absorb := func(slot int) {
-		runs[slot].Len, runs[slot].Gap = runs[slot].Len+runs[slot+1].Len, runs[slot+1].Gap
-		t.closeSlot(slot + 1)
-	}
-	if t.slot+1 < t.leaf.n && t.joins(runs[t.slot], runs[t.slot+1]) {
-		absorb(t.slot)
-	}
-	if t.slot > 0 && t.joins(runs[t.slot-1], runs[t.slot]) {
-		t.slot--
-		absorb(t.slot)
-	}
-}
-
-// makeRoom splits the cursor's leaf if it is full. The cursor stays on its run.
-func (t *tree) makeRoom() {
-	if t.leaf.n == t.leafLimit {
+// makeRoom splits the cursor's leaf if it cannot take n more runs. The cursor
+// stays on its run.
+func (t *tree) makeRoom(n int) {
+	if t.leaf.n+n > t.leafLimit {
 		t.splitLeaf()
 	}
 }
 
-func (t *tree) newLeafAfter(left *leaf) *leaf {
-	right := &leaf{node: node{id: int32(len(t.leaves))}, prev: left.id, next: left.next}
+// linkAfter makes an empty leaf follow left, and returns it.
+func (t *tree) linkAfter(left, right *leaf) *leaf {
+	right.id, right.prev, right.next = int32(len(t.leaves)), left.id, left.next
 	t.leaves = append(t.leaves, right)
 	if next := t.leafAt(left.next); next != nil {
 		next.prev = right.id
@@ -224,26 +155,32 @@ func (t *tree) newLeafAfter(left *leaf) *leaf {
 
 func (t *tree) splitLeaf() {
 	t.flush()
-	left, right := t.leaf, t.newLeafAfter(t.leaf)
+	left, right := t.leaf, t.linkAfter(t.leaf, new(leaf))
 	keep := left.n / 2
 	right.n = copy(right.runs[:], left.runs[keep:left.n])
 	left.n = keep
-	for i := range right.n {
-		t.index.add(right.runs[i], right)
-	}
+	t.index.addLeaf(right)
+	t.trail.add(right)
+	kept := t.summarize(left)
 	if t.slot >= keep {
-		t.leaf, t.slot = right, t.slot-keep
+		t.leaf, t.slot, t.leafPos = right, t.slot-keep, t.leafPos+kept.size.Points
 	}
-	t.adopt(0, &left.node, t.summarize(left), t.summarize(right))
+	t.adopt(0, &left.node, kept, t.summarize(right))
 }
 
 func (t *tree) summarize(l *leaf) child {
-	sum := child{id: l.id, oldest: End}
-	for i := range l.n {
-		sum.size = sum.size.plus(t.measure(l.runs[i]))
-		sum.oldest, sum.newest = min(sum.oldest, l.runs[i].First), max(sum.newest, l.runs[i].Last())
+	runs, points, oldest, end := l.runs[:l.n], int32(0), End, Start
+	for i := range runs {
+		r := &runs[i]
+		points, oldest, end = points+r.points(), min(oldest, r.First), max(end, r.end())
 	}
-	return sum
+	units := points
+	if len(t.wide) > 0 {
+		for _, r := range runs {
+			units += t.measure(r).Units - r.points()
+		}
+	}
+	return child{id: l.id, size: Size{points, units}, oldest: oldest, newest: end - 1}
 }
 
 func (b *branch) summarize() child {
@@ -285,4 +222,18 @@ func (t *tree) claimChildren(level int, b *branch, from int) {
 		n := t.nodeAt(level, b.children[slot].id)
 		n.parent, n.slot = b.id, slot
 	}
+}
+
+// A charSet has a bit for each character. The zero charSet is empty.
+type charSet []uint64
+
+func (set *charSet) add(c Char) {
+	for len(*set) <= int(c/64) {
+		*set = append(*set, 0)
+	}
+	(*set)[c/64] |= 1 << (c % 64)
+}
+
+func (set charSet) has(c Char) bool {
+	return uint(c)/64 < uint(len(set)) && set[uint(c)/64]>>(uint(c)%64)&1 != 0
 }

@@ -13,13 +13,13 @@ func (s *Sequence) Widen(c Char) {
 }
 
 // Units returns the length in UTF-16 units of the characters of r, visible or not.
-func (s *Sequence) Units(r Run) int { return int(r.Len) + len(s.wideIn(r)) }
+func (s *Sequence) Units(r Run) int { return int(r.Len + s.wideCount(r.First, r.end())) }
 
 // CharAtUnit returns the character that covers a unit of r, and whether that
 // unit is the second of its two.
 func (s *Sequence) CharAtUnit(r Run, unit int) (c Char, inside bool) {
 	c = r.First + Char(unit)
-	for _, wide := range s.wideIn(r) {
+	for _, wide := range s.wideIn(r.First, r.end()) {
 		if wide >= c {
 			break
 		}
@@ -30,10 +30,17 @@ func (s *Sequence) CharAtUnit(r Run, unit int) (c Char, inside bool) {
 	return c, false
 }
 
-func (t *tree) wideIn(r Run) []Char {
-	from, _ := slices.BinarySearch(t.wide, r.First)
-	n, _ := slices.BinarySearch(t.wide[from:], r.end())
+func (t *tree) wideIn(first, end Char) []Char {
+	from, _ := slices.BinarySearch(t.wide, first)
+	n, _ := slices.BinarySearch(t.wide[from:], end)
 	return t.wide[from : from+n]
+}
+
+func (t *tree) wideCount(first, end Char) int32 {
+	if t.wide == nil {
+		return 0
+	}
+	return int32(len(t.wideIn(first, end)))
 }
 
 // measure returns the visible size of r.
@@ -41,9 +48,5 @@ func (t *tree) measure(r Run) Size {
 	if r.Deletes > 0 {
 		return Size{}
 	}
-	units := r.Len
-	if t.wide != nil {
-		units += int32(len(t.wideIn(r)))
-	}
-	return Size{r.Len, units}
+	return Size{r.Len, r.Len + t.wideCount(r.First, r.end())}
 }

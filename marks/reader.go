@@ -1,8 +1,8 @@
 package marks
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
@@ -13,7 +13,11 @@ type outcome struct {
 	winners   []int32 // one for each contest, in order of contest
 	format    delta.Attributes
 	formatted bool
-	few       [3]int32 // room for winners
+	few       [5]int32 // room for winners
+
+	// The cover that it was last joined with, and the result, which spares most
+	// lookups in Set.joined.
+	cover, covered *outcome
 }
 
 var unmarked = &outcome{formatted: true}
@@ -23,20 +27,23 @@ func (s *Set) with(o *outcome, more []int32) *outcome {
 	if len(more) == 0 {
 		return o
 	}
-	order := func(a, b int32) int { return strings.Compare(s.marks[a].contest(), s.marks[b].contest()) }
-	slices.SortFunc(more, order)
+	marks := s.marks
+	slices.SortFunc(more, func(a, b int32) int { return cmp.Compare(marks[a].contest, marks[b].contest) })
 	result, old := new(outcome), o.winners
 	winners := result.few[:0]
+	if len(old) >= cap(winners) {
+		winners = make([]int32, 0, len(old)+len(more))
+	}
 	for len(old)+len(more) > 0 {
 		var next int32
-		if len(more) == 0 || len(old) > 0 && order(old[0], more[0]) <= 0 {
+		if len(more) == 0 || len(old) > 0 && marks[old[0]].contest <= marks[more[0]].contest {
 			next, old = old[0], old[1:]
 		} else {
 			next, more = more[0], more[1:]
 		}
-		if last := len(winners) - 1; last < 0 || order(winners[last], next) != 0 {
+		if last := len(winners) - 1; last < 0 || marks[winners[last]].contest != marks[next].contest {
 			winners = append(winners, next)
-		} else if s.marks[next].Stamp.After(s.marks[winners[last]].Stamp) {
+		} else if marks[next].stamp.After(marks[winners[last]].stamp) {
 			winners[last] = next
 		}
 	}
@@ -44,18 +51,36 @@ func (s *Set) with(o *outcome, more []int32) *outcome {
 	return result
 }
 
-func (s *Set) join(a, b *outcome) *outcome {
-	if a == unmarked {
-		return b
+// spell works out the formatting of an outcome.
+func (s *Set) spell(o *outcome) {
+	list := make([]delta.Attribute, 0, 8)
+	for _, mark := range o.winners {
+		if attr := s.marks[mark].Attribute; attr.Value.IsSet() {
+			list = append(list, attr)
+		}
 	}
-	both := s.joined[[2]*outcome{a, b}]
+	o.format, o.formatted = delta.NewAttributes(list...), true
+}
+
+// join returns the outcome of the marks of a cover and of those beneath it.
+func (s *Set) join(cover, o *outcome) *outcome {
+	switch {
+	case cover == unmarked:
+		return o
+	case o == unmarked: // which every Set shares, so it must not change
+		return cover
+	case o.cover == cover:
+		return o.covered
+	}
+	both := s.joined[[2]*outcome{cover, o}]
 	if both == nil {
 		if s.joined == nil {
 			s.joined = map[[2]*outcome]*outcome{}
 		}
-		both = s.with(a, slices.Clone(b.winners))
-		s.joined[[2]*outcome{a, b}] = both
+		both = s.with(cover, slices.Clone(o.winners))
+		s.joined[[2]*outcome{cover, o}] = both
 	}
+	o.cover, o.covered = cover, both
 	return both
 }
 
@@ -82,40 +107,54 @@ func (s *Set) ReadSome(seq *fugue.Sequence, floor int, has func(mark int) bool) 
 	return Reader{s, seq, int32(floor), has, map[fugue.Label]*outcome{}}
 }
 
-// Format returns the formatting of c, or of the gap after it, given the own
-// label of that character or gap.
-func (r *Reader) Format(c fugue.Char, label fugue.Label) delta.Attributes {
+// A Cover is the marks that a character and the gap after it share with their
+// whole block of the sequence.
+type Cover struct{ outcome *outcome }
+
+// Cover returns the cover of c.
+func (r *Reader) Cover(c fugue.Char) Cover {
 	if r.set.layers == nil {
-		return delta.Attributes{}
+		return Cover{unmarked} // finding the block could cost an index
 	}
-	o := r.outcome(c, label)
+	return r.BlockCover(r.seq.BlockOf(c))
+}
+
+// BlockCover returns the cover of a block.
+func (r *Reader) BlockCover(b fugue.Block) Cover {
+	o := unmarked
+	for label := range b.Covers() {
+		o = r.set.join(o, r.resolve(label))
+	}
+	return Cover{o}
+}
+
+// Format returns the formatting of a character or gap, given its own label.
+func (r *Reader) Format(under Cover, label fugue.Label) delta.Attributes {
+	o := r.outcome(under, label)
 	if !o.formatted {
-		list := make([]delta.Attribute, 0, 8)
-		for _, mark := range o.winners {
-			if m := &r.set.marks[mark]; m.Value.IsSet() {
-				list = append(list, delta.Attribute{Key: m.Key, Value: m.Value})
-			}
-		}
-		o.format, o.formatted = delta.NewAttributes(list...), true
+		r.set.spell(o)
 	}
 	return o.format
 }
 
 // Winners is like Format, but returns the numbers of the marks that decide the
 // formatting, unmarks included. Callers must not change them.
-func (r *Reader) Winners(c fugue.Char, label fugue.Label) []int32 {
-	if r.set.layers == nil {
-		return nil
-	}
-	return r.outcome(c, label).winners
+func (r *Reader) Winners(under Cover, label fugue.Label) []int32 {
+	return r.outcome(under, label).winners
 }
 
-func (r *Reader) outcome(c fugue.Char, label fugue.Label) *outcome {
-	o := r.resolve(label)
-	for cover := range r.seq.Covers(c) {
-		o = r.set.join(o, r.resolve(cover))
+func (r *Reader) outcome(under Cover, label fugue.Label) *outcome {
+	if label == 0 {
+		return under.outcome
 	}
-	return o
+	o := r.known(label)
+	if o == nil {
+		o = r.resolve(label)
+	}
+	if under.outcome == unmarked {
+		return o
+	}
+	return r.set.join(under.outcome, o)
 }
 
 func (r *Reader) known(label fugue.Label) *outcome {

@@ -25,10 +25,13 @@ type Rules map[string]Rule
 
 // Of returns the rule of key.
 func (r Rules) Of(key string) Rule {
+	family, _, _ := strings.Cut(key, ":")
+	if len(r) == 0 {
+		return defaultRule(family)
+	}
 	if rule, ok := r[key]; ok {
 		return rule
 	}
-	family, _, _ := strings.Cut(key, ":")
 	if rule, ok := r[family]; ok {
 		return rule
 	}

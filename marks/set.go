@@ -39,15 +39,6 @@ type Mark struct {
 	Stamp      Stamp
 }
 
-// contest names what marks compete for: their key, except that all line types
-// compete together, so that no line ends up with two.
-func (m *Mark) contest() string {
-	if delta.IsLineType(m.Key) {
-		return ""
-	}
-	return m.Key
-}
-
 // A Range is a stretch of visible characters, and its visible neighbours.
 type Range struct{ Before, First, Last, After fugue.Char }
 
@@ -73,13 +64,33 @@ func (r Rules) Mark(key string, value delta.Value, on Range) Mark {
 // A label in the sequence names a stack of marks, in order of arrival. Stacks
 // share their lower layers, and remember their winners once they have been read.
 type Set struct {
-	marks  []Mark  // in order of arrival
-	layers []layer // by label; layers[0] is the empty stack
-	joined map[[2]*outcome]*outcome
+	marks    []entrant // in order of arrival
+	layers   []layer   // by label; layers[0] is the empty stack
+	contests map[string]int32
+	heaviest []int // by contest, the weight of its heaviest mark
+	joined   map[[2]*outcome]*outcome
 
 	// weight is at least the bytes that the formatting takes when spelled out
-	// for each stretch of text, and covering is the bytes of the marks on covers.
-	weight, covering int
+	// for each stretch of text, and widest is the same for any one stretch.
+	weight, widest int
+}
+
+// An entrant is what is left to know of a mark once it has been laid.
+type entrant struct {
+	delta.Attribute
+	stamp   Stamp
+	contest int32
+}
+
+// contest numbers what marks compete for: their key, except that all line types
+// compete together, so that no line ends up with two.
+func (s *Set) contest(key string) int32 {
+	number := s.contests[key]
+	if number == 0 && !delta.IsLineType(key) {
+		number = int32(len(s.heaviest))
+		s.contests[key], s.heaviest = number, append(s.heaviest, 0)
+	}
+	return number
 }
 
 type layer struct {
@@ -97,30 +108,48 @@ func (s *Set) Len() int { return len(s.marks) }
 // Add lays m over the characters of seq between its anchors.
 func (s *Set) Add(m Mark, seq *fugue.Sequence) {
 	if s.layers == nil {
-		s.layers = []layer{{mark: -1, outcome: unmarked}}
+		s.layers, s.contests, s.heaviest = []layer{{mark: -1, outcome: unmarked}}, map[string]int32{}, []int{0}
 	}
 	if len(s.joined) > len(s.layers) {
 		s.joined = nil // most of it is stale by now
 	}
-	mark := int32(len(s.marks))
-	s.marks = append(grow.Double(s.marks, 1), m)
-	weight := m.weight()
-	covered := seq.Relabel(m.Start, m.End, func(below fugue.Label) fugue.Label {
-		under := s.layers[below]
-		if s.layers[under.above].mark != mark {
-			s.layers[below].above = fugue.Label(len(s.layers))
-			s.layers = append(grow.Double(s.layers, 1), layer{below: below, mark: mark, depth: under.depth + 1, weight: under.weight + weight})
+	mark, entry := int32(len(s.marks)), entrant{delta.Attribute{Key: m.Key, Value: m.Value}, m.Stamp, s.contest(m.Key)}
+	s.marks = append(grow.Double(s.marks, 1), entry)
+	weight, first := entry.weight(), fugue.Label(len(s.layers))
+	ends := s.weightOn(m.Start.Char, seq) + s.weightOn(m.End.Char, seq)
+	labels := seq.Relabel(m.Start, m.End, func(below fugue.Label) fugue.Label {
+		if under := &s.layers[below]; under.above < first {
+			top := layer{below: below, mark: mark, depth: under.depth + 1, weight: under.weight + weight}
+			under.above = fugue.Label(len(s.layers))
+			s.layers = append(grow.Double(s.layers, 1), top)
 		}
-		s.weight += under.weight + weight + s.covering
 		return s.layers[below].above
 	})
-	if covered {
-		s.covering += weight
-		s.weight += weight * 2 * len(s.marks) // each mark starts at most two stretches
+	if labels > 0 {
+		// The mark weighs on each stretch that it covers, and each anchor may
+		// cut in two the stretch that holds its character.
+		s.weight += weight*min(labels, 2*len(s.marks)) + min(ends, 2*s.widest)
 	}
+	if heaviest := &s.heaviest[entry.contest]; weight > *heaviest {
+		s.widest, *heaviest = s.widest+weight-*heaviest, weight
+	}
+	s.weight = min(s.weight, s.widest*2*len(s.marks))
 }
 
-func (m *Mark) weight() int {
+// weightOn returns the weight of all the marks on c.
+func (s *Set) weightOn(c fugue.Char, seq *fugue.Sequence) int {
+	if c == fugue.End {
+		return 0
+	}
+	own, _ := seq.LabelsOf(c)
+	weight := s.layers[own].weight
+	for cover := range seq.BlockOf(c).Covers() {
+		weight += s.layers[cover].weight
+	}
+	return weight
+}
+
+func (m *entrant) weight() int {
 	if !m.Value.IsSet() {
 		return 0
 	}
@@ -137,8 +166,9 @@ func (s *Set) Fits(seq *fugue.Sequence, limit int) bool {
 	}
 	reader, previous, weight := s.Read(seq), unmarked, 0
 	for r := range seq.Runs(fugue.Start) {
+		cover := reader.Cover(r.First)
 		for _, label := range [...]fugue.Label{r.Label, r.Gap} {
-			if o := reader.outcome(r.First, label); !slices.Equal(o.winners, previous.winners) {
+			if o := reader.outcome(cover, label); !slices.Equal(o.winners, previous.winners) {
 				for _, mark := range o.winners {
 					weight += s.marks[mark].weight()
 				}

@@ -57,10 +57,10 @@ func TestTheLatestMarkWinsInAnyOrderOfArrival(t *testing.T) {
 			c := fugue.Char(1 + r.IntN(length))
 			label, _ := seq.LabelsOf(c)
 			var winners []marks.Mark
-			for _, mark := range earlier.Winners(c, label) {
+			for _, mark := range earlier.Winners(earlier.Cover(c), label) {
 				winners = append(winners, all[mark])
 			}
-			got := [3]delta.Attributes{earlier.Format(c, label), whole.Format(c, label), fold(winners, c)}
+			got := [3]delta.Attributes{earlier.Format(earlier.Cover(c), label), whole.Format(whole.Cover(c), label), fold(winners, c)}
 			if want := [3]delta.Attributes{fold(some, c), fold(all, c), fold(some, c)}; got != want {
 				t.Fatalf("seed %d, mark %d: got %v, want %v", seed, i, got, want)
 			}

@@ -12,6 +12,7 @@ import (
 // deletes count UTF-16 units, and an insert gets exactly the attributes that it
 // lists. Attributes of lines count only on newlines and embeds.
 func (d *Doc) ApplyDelta(change delta.Delta) error {
+	d.settle()
 	err := d.plan(d.present(), change)
 	if err == nil {
 		err = d.commit(false)
@@ -30,6 +31,7 @@ func (d *Doc) ApplyDelta(change delta.Delta) error {
 // sent again then counts once, and a different change at a base that lacks the
 // session's earlier ones is refused with [ErrReplicaReused].
 func (d *Doc) ApplyDeltaAt(base Version, change delta.Delta, options ...Option) (catchUp delta.Delta, err error) {
+	d.settle()
 	if catchUp, err = d.applyDeltaAt(base, change, d.offshoot(options)); err != nil {
 		return nil, fmt.Errorf("apply delta: %w", err)
 	}
@@ -37,10 +39,11 @@ func (d *Doc) ApplyDeltaAt(base Version, change delta.Delta, options ...Option) 
 }
 
 func (d *Doc) applyDeltaAt(base Version, change delta.Delta, editor settings) (delta.Delta, error) {
-	parents, past, err := d.resolve(base)
+	past, err := d.resolve(base)
 	if err != nil {
 		return nil, err
 	}
+	parents := d.log.HeadsOf(base.ids())
 	if err := d.plan(d.viewAt(past), change); err != nil {
 		return nil, err
 	}

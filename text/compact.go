@@ -1,6 +1,7 @@
 package text
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -16,10 +17,11 @@ import (
 // the version that each other writer last reported as its own. d must hold
 // them all.
 func (d *Doc) Stable(acknowledged ...Version) (Version, error) {
+	d.settle()
 	pasts := make([]oplog.Past, len(acknowledged))
 	for i, v := range acknowledged {
 		var err error
-		if _, pasts[i], err = d.resolve(v); err != nil {
+		if pasts[i], err = d.resolve(v); err != nil {
 			return Version{}, err
 		}
 	}
@@ -33,21 +35,22 @@ func (d *Doc) Stable(acknowledged ...Version) (Version, error) {
 // From then on, a version or update that does not contain the cut gets
 // [ErrCompacted], so every writer should have it; see [Doc.Stable].
 func (d *Doc) Compact(cut Version) error {
-	heads, _, err := d.resolve(cut)
-	if err != nil {
+	d.settle()
+	if _, err := d.resolve(cut); err != nil {
 		return fmt.Errorf("compact: %w", err)
 	}
 	if d.phase != idle {
 		return errObserving
 	}
-	compacted, err := d.rebuild(heads, d.log.Now())
+	compacted, err := d.rebuild(d.log.HeadsOf(cut.ids()), d.log.Now())
 	if err != nil || compacted.log.Size() > d.limits.file().Size {
 		// Only a made-up file comes near the counts that a snapshot can hold.
 		return fmt.Errorf("compact: %w: the snapshot would be too large to load", ErrLimit)
 	}
 	d.undo.endStep()
 	d.state, d.draft = compacted, oplog.Draft{}
-	d.pen = pen{unsigned: d.unsigned || !d.log.CarriesOn(d.replica, d.meta)}
+	d.liftPen()
+	d.unsigned = d.unsigned || !d.log.CarriesOn(d.replica, d.meta)
 	d.undo.forget()
 	return nil
 }
@@ -62,7 +65,7 @@ func (s *state) copyAt(past oplog.Past) state {
 }
 
 // rebuild is copyAt, compacted at the cut with the given heads.
-func (s *state) rebuild(cut []int, past oplog.Past) (state, error) {
+func (s *state) rebuild(cut []oplog.Index, past oplog.Past) (state, error) {
 	var snapshot *oplog.Snapshot
 	held := slices.Collect(s.log.Between(s.log.PastOf(cut), past))
 	if len(cut) > 0 {
@@ -74,7 +77,9 @@ func (s *state) rebuild(cut []int, past oplog.Past) (state, error) {
 		c.keepWrites()
 		held = slices.Concat(stragglers, rest)
 	}
-	log, order, err := restoreLog(snapshot, s.log.WithText(held))
+	history := s.log.Export(slices.Values(held))
+	defer history.Release()
+	log, order, err := restoreLog(snapshot, history.Changes)
 	if err != nil {
 		return state{}, err
 	}
@@ -89,7 +94,7 @@ func (s *state) rebuild(cut []int, past oplog.Past) (state, error) {
 type compactor struct {
 	*view
 	snapshot *oplog.Snapshot
-	text     strings.Builder
+	text     bytes.Buffer
 
 	named      tally // above 0 where a held operation names the character
 	straggling tally // above 0 where a straggler inserted it
@@ -164,12 +169,12 @@ func (c *compactor) keepChars() {
 	}
 	c.keepMarks(previous, previous.Gap)
 	c.passDead()
-	c.snapshot.Text = c.text.String()
+	c.snapshot.Text = c.text.Bytes()
 }
 
 // keepMarks notes the marks that win on a character or gap that can still show.
 func (c *compactor) keepMarks(r fugue.Run, label fugue.Label) {
-	for _, mark := range c.reader.Winners(r.First, label) {
+	for _, mark := range c.reader.Winners(c.reader.Cover(r.First), label) {
 		c.winners[mark] = true
 	}
 }

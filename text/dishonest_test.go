@@ -14,14 +14,18 @@ import (
 
 var roomy = encoding.Limits{Size: 1 << 20, Value: 1 << 10}
 
-func forge(changes ...oplog.Change) []byte { return got(encoding.EncodeUpdate(changes)) }
+func forge(changes ...oplog.Change) []byte { return encoding.EncodeUpdate(changes) }
+
+func changesIn(update []byte) []oplog.Change {
+	return got(encoding.DecodeUpdate(update, roomy)).Changes
+}
 
 func id(replica uint64, seq int) oplog.ID { return oplog.ID{Replica: replica, Seq: seq} }
 
 // typing returns a change that inserts ASCII after a character of replica 1.
 func typing(first oplog.ID, after int32, s string, parents ...oplog.ID) oplog.Change {
 	op := oplog.Op{Target: oplog.CharID{Replica: 1, Index: after}, Len: int32(len(s))}
-	return oplog.Change{ID: first, Chars: int32(first.Seq), Parents: parents, Text: s, Ops: []oplog.Op{op}}
+	return oplog.Change{ID: first, Chars: int32(first.Seq), Parents: parents, Text: []byte(s), Ops: []oplog.Op{op}}
 }
 
 // Each update is refused whole, whether it comes on time or early.
@@ -80,9 +84,9 @@ func TestUnsoundSnapshotsAreRefused(t *testing.T) {
 		do(err)
 		spoil(snapshot)
 		var w encoding.FileWriter
-		w.Content(doc.Delta())
+		w.Content(doc.Delta(), []byte(doc.String()))
 		w.History(snapshot, nil)
-		if _, err = text.Load(got(w.Finish(nil))); (err == nil) != (name == "") {
+		if _, err = text.Load(w.Finish(nil)); (err == nil) != (name == "") {
 			t.Errorf("%q: got error %v", name, err)
 		}
 	}
@@ -109,18 +113,18 @@ func TestANewerFormatSaysSo(t *testing.T) {
 	file := got(doc.MarshalBinary())
 	file[fileMagic]++
 	next[updateMagic]++
-	_, err := text.Load(resealed(file, fileMagic))
+	_, err := text.Load(resealed(file))
 	fails(t, err, text.ErrNewerFormat)
-	fails(t, doc.Apply(resealed(next, updateMagic)), text.ErrNewerFormat)
+	fails(t, doc.Apply(resealed(next)), text.ErrNewerFormat)
 }
 
 func TestContentThatDisagreesWithHistoryIsRefused(t *testing.T) {
-	changes := got(encoding.DecodeUpdate(got(typed(1, "abc").ChangesSince(text.Version{})), roomy))
+	changes := changesIn(got(typed(1, "abc").ChangesSince(text.Version{})))
 	file := func(content string) []byte {
 		var w encoding.FileWriter
-		w.Content(ops(content))
+		w.Content(ops(content), []byte(ops(content).Text()))
 		w.History(nil, changes)
-		return got(w.Finish(nil))
+		return w.Finish(nil)
 	}
 	equal(t, "honest", got(text.Load(file(`[{"insert":"abc"}]`))).String(), "abc")
 	for _, lie := range []string{`[{"insert":"abcd"}]`, `[{"insert":"abc","attributes":{"bold":true}}]`, `[{"insert":"ab"},{"insert":{"image":"x"}}]`} {
@@ -139,7 +143,7 @@ func TestDishonestUpdatesAreTreatedAlike(t *testing.T) {
 		g.play(r, 30)
 		liar := got(g.merged().ForkAt(pick(r, g.revisions).version, text.WithReplica(uint64(5*r.IntN(2)+4))))
 		honest := update(liar, func() error { randomEdit(r, liar); randomEdit(r, liar); return nil })
-		changes := got(encoding.DecodeUpdate(honest, roomy))
+		changes := changesIn(honest)
 		anywhere := func() oplog.CharID { return oplog.CharID{Replica: uint64(r.IntN(2)), Index: int32(r.IntN(6))} }
 		for _, c := range changes {
 			if i := r.IntN(len(c.Ops)); !c.Ops[i].Kind.HasPayload() {
@@ -148,7 +152,7 @@ func TestDishonestUpdatesAreTreatedAlike(t *testing.T) {
 				c.Payloads[0].Start, c.Payloads[0].End = oplog.Anchor{Char: anywhere()}, oplog.Anchor{Char: anywhere(), After: true}
 			}
 		}
-		updates := append(slices.Clone(g.updates), got(encoding.EncodeUpdate(changes)))
+		updates := append(slices.Clone(g.updates), forge(changes...))
 		var first *text.Doc
 		for range 4 {
 			doc, faulted := text.New(), false

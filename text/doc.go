@@ -20,17 +20,20 @@ import (
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/marks"
 )
 
 // A Doc is one replica of a document.
 type Doc struct {
+	pen
 	state
 	settings
 
-	pen
 	phase phase
+	// unsigned is set until an operation has carried the current metadata.
+	unsigned bool
 
 	draft     oplog.Draft
 	waiting   oplog.Queue
@@ -73,40 +76,39 @@ func From(content delta.Delta, options ...Option) (*Doc, error) {
 func (d *Doc) Replica() uint64 { return d.replica }
 
 // Len returns the number of positions: code points and embeds.
-func (d *Doc) Len() int { return int(d.seq.Size().Points) }
+func (d *Doc) Len() int { return int(d.seq.Size().Points) + d.caret - d.start }
 
 // Size estimates the bytes of memory that the document takes, history and
 // waiting updates included.
-func (d *Doc) Size() int { return d.log.Size() + d.waiting.Size() }
+func (d *Doc) Size() int {
+	d.settle()
+	return d.log.Size() + d.waiting.Size()
+}
 
 // String returns the text without its formatting, and U+FFFC for each embed.
 func (d *Doc) String() string {
-	text := d.newText()
-	for r := range d.seq.Runs(fugue.Start) {
-		if r.Deletes == 0 {
-			text.Write(d.log.Text.Slice(r.First, r.Len))
-		}
-	}
-	return text.String()
+	d.settle()
+	return grow.Finish(d.present().gather(d.buffer(), false))
 }
 
 // Delta returns the content.
-func (d *Doc) Delta() delta.Delta { return d.present().content() }
+func (d *Doc) Delta() delta.Delta {
+	d.settle()
+	return d.present().content()
+}
 
 // play applies the operations of the log from an index on, which insert the
 // characters from firstChar on.
-func (s *state) play(from int, firstChar fugue.Char) {
-	built := 0
-	if from == 0 && s.seq.Next() == fugue.Start+1 {
-		built = s.seq.Build(s.log.Edits(), s.log.NextChar(), s.log)
+func (s *state) play(from oplog.Index, firstChar fugue.Char) {
+	if from == 0 && s.log.Snapshot() == nil {
+		from = s.log.Build(s.seq)
+		s.addWrites(from)
 	}
 	for e := range s.log.Entries(from, s.log.Len()) {
 		switch {
-		case built > 0 && (e.Kind.Inserts() || e.Kind.Deletes()):
-			built--
 		case e.Kind.Inserts() && e.Char < s.seq.Next():
 			// A snapshot has placed it.
-		case e.Kind.Inserts() && e.Concurrent:
+		case e.Kind.Inserts() && s.log.IsConcurrent(e.Op):
 			s.seq.Merge(e.Target, int(e.Len), s.log)
 		case e.Kind.Inserts():
 			s.seq.Insert(e.Target, int(e.Len))
@@ -119,6 +121,22 @@ func (s *state) play(from int, firstChar fugue.Char) {
 		}
 	}
 	s.widen(firstChar)
+}
+
+// addWrites applies the first marks and fields of the log: those before an index.
+func (s *state) addWrites(end oplog.Index) {
+	for _, w := range s.log.Marks() {
+		if w.Op >= end {
+			break
+		}
+		s.marks.Add(w.Mark, s.seq)
+	}
+	for i, w := range s.log.Fields() {
+		if w.Op >= end {
+			break
+		}
+		s.addField(i)
+	}
 }
 
 // widen tells the sequence which new characters take two UTF-16 units.

@@ -13,11 +13,9 @@ import (
 // Insert adds text at a position. Its formatting follows from the characters
 // on either side: it is bold after bold text, and linked only inside a link.
 func (d *Doc) Insert(at int, text string) error {
-	if d.keystrokes > 0 && at == d.typing && at >= 0 && len(text) == 1 && text[0] < utf8.RuneSelf {
-		d.keystrokes, d.typing = d.keystrokes-1, at+1
-		d.log.Extend(1)
-		d.log.Text.AppendASCII(text[0])
-		d.seq.Extend()
+	if n := len(d.typed); at == d.caret && n < cap(d.typed) && len(text) == 1 && text[0] < utf8.RuneSelf {
+		d.typed = d.typed[:n+1]
+		d.typed[n], d.caret = text[0], at+1
 		return nil
 	}
 	if err := d.insert(at, text); err != nil {
@@ -27,31 +25,29 @@ func (d *Doc) Insert(at int, text string) error {
 }
 
 func (d *Doc) insert(at int, text string) error {
-	if err := d.checkEdit(at, 0, text); err != nil || text == "" {
-		return err
-	}
-	left := d.charBefore(at)
-	if d.marks.Len() > 0 {
-		if format, needsMarks := d.typedFormat(at); needsMarks {
-			return d.splice(at, 0, delta.Op{Insert: text, Attributes: format})
-		}
-	}
-	n := oplog.RuneCount(text)
-	if len(text) > d.keystrokes {
-		d.newDraft().Insert(oplog.Insert, left, delta.Op{Insert: text})
-		if err := d.commit(n == 1); err != nil {
+	chars := 1
+	if len(text) != 1 || text[0] >= utf8.RuneSelf {
+		if err := d.checkEdit(at, 0, text); err != nil || text == "" {
 			return err
 		}
-		d.typing = at + n
-		return nil
+		chars = oplog.RuneCount(text)
+	} else if !d.inRange(at, 0) {
+		return d.outOfRange()
 	}
-	d.keystrokes, d.typing = d.keystrokes-len(text), at+n
-	d.log.Insert(oplog.Insert, left, int32(n))
-	d.log.Text.Append(text, n)
-	d.seq.Insert(left, n)
-	if n < len(text) {
-		d.widen(d.seq.Next() - fugue.Char(n))
+	if at != d.caret || len(text) > cap(d.typed)-len(d.typed) {
+		d.settle()
+		if d.marks.Len() > 0 && (at == 0 || !d.seq.IsPlainGap(at-1)) {
+			if format, needsMarks := d.typedFormat(at); needsMarks {
+				return d.splice(at, 0, delta.Op{Insert: text, Attributes: format})
+			}
+		}
+		if len(text) > d.keystrokes {
+			d.newDraft().Insert(oplog.Insert, d.charBefore(at), delta.Op{Insert: text})
+			return d.commit(chars == 1)
+		}
+		d.start, d.typed = at, d.log.Text.Room(len(text), d.keystrokes)
 	}
+	d.caret, d.typed = at+chars, append(d.typed, text...)
 	return nil
 }
 
@@ -59,13 +55,14 @@ func (d *Doc) insert(at int, text string) error {
 // and whether the gap there would give it another.
 func (d *Doc) typedFormat(at int) (format delta.Attributes, needsMarks bool) {
 	v := d.present()
-	var right delta.Attributes
-	if at < d.Len() {
-		right, _ = v.formats(d.seq.At(at))
-	}
 	left, gap := v.formats(d.charBefore(at))
 	if at == 0 {
 		left = delta.Attributes{}
+	}
+	// By the built-in rules, the right neighbour can only confirm what the left one has.
+	var right delta.Attributes
+	if at < d.Len() && (!left.IsZero() || len(d.rules) > 0) {
+		right, _ = v.formats(d.seq.At(at))
 	}
 	if left == gap && right == gap {
 		return gap, false
@@ -76,6 +73,7 @@ func (d *Doc) typedFormat(at int) (format delta.Attributes, needsMarks bool) {
 
 // InsertEmbed adds an embed, such as an image, which takes one position.
 func (d *Doc) InsertEmbed(at int, kind string, value any) error {
+	d.settle()
 	v, err := d.limits.pair(kind, value)
 	if err == nil {
 		err = d.checkEdit(at, 0, "")
@@ -92,13 +90,8 @@ func (d *Doc) InsertEmbed(at int, kind string, value any) error {
 
 // Delete removes n positions.
 func (d *Doc) Delete(at, n int) error {
-	if n > 0 && n <= d.keystrokes && at >= 0 && at <= d.Len()-n {
-		d.keystrokes, d.typing = d.keystrokes-n, -1
-		for n > 0 {
-			first, deleted := d.seq.DeleteAt(at, n)
-			d.log.Delete(oplog.Delete, first, deleted)
-			n -= int(deleted)
-		}
+	if erased := d.start - d.caret; n == 1 && at == d.caret-1 && at >= 0 && erased > 0 && erased < d.keystrokes {
+		d.caret = at
 		return nil
 	}
 	if err := d.delete(at, n); err != nil {
@@ -108,11 +101,23 @@ func (d *Doc) Delete(at, n int) error {
 }
 
 func (d *Doc) delete(at, n int) error {
-	if err := d.checkEdit(at, n, ""); err != nil || n == 0 {
-		return err
+	d.settle()
+	switch {
+	case !d.inRange(at, n):
+		return d.outOfRange()
+	case n > d.keystrokes:
+		d.draftDelete(d.newDraft(), at, n)
+		return d.commit(n == 1)
+	case n == 1:
+		d.start, d.caret = at+1, at
+		return nil
 	}
-	d.draftDelete(d.newDraft(), at, n)
-	return d.commit(n == 1)
+	for d.keystrokes -= n; n > 0; {
+		first, deleted := d.seq.DeleteAt(at, n)
+		d.log.Delete(oplog.Delete, first, deleted)
+		n -= int(deleted)
+	}
+	return nil
 }
 
 func (d *Doc) draftDelete(draft *oplog.Draft, at, n int) {
@@ -127,6 +132,7 @@ func (d *Doc) draftDelete(draft *oplog.Draft, at, n int) {
 // Replace puts text in the place of n positions. The text gets the formatting
 // of the first of them, and marks that others put on them meanwhile cover it.
 func (d *Doc) Replace(at, n int, text string) error {
+	d.settle()
 	err := d.checkEdit(at, n, text)
 	switch {
 	case err != nil:
@@ -167,14 +173,18 @@ func (d *Doc) draftFormat(left fugue.Char, on marks.Range, format delta.Attribut
 }
 
 func (d *Doc) checkEdit(at, n int, text string) error {
-	if at < 0 || n < 0 || n > d.Len()-at {
-		return fmt.Errorf("%w [0, %d]", ErrOutOfRange, d.Len())
+	if !d.inRange(at, n) {
+		return d.outOfRange()
 	}
 	if text != "" && !utf8.ValidString(text) {
 		return fmt.Errorf("%w: the text is not valid UTF-8", ErrInvalid)
 	}
 	return nil
 }
+
+func (d *Doc) inRange(at, n int) bool { return at >= 0 && n >= 0 && n <= d.Len()-at }
+
+func (d *Doc) outOfRange() error { return fmt.Errorf("%w [0, %d]", ErrOutOfRange, d.Len()) }
 
 func (d *Doc) charBefore(at int) fugue.Char {
 	if at == 0 {

@@ -137,3 +137,15 @@ func TestObserversCanStopButNotEdit(t *testing.T) {
 	do(doc.Insert(1, "b"))
 	equal(t, "text", doc.String(), "ab")
 }
+
+func TestAnObserverCanBeginAChangeAndStop(t *testing.T) {
+	doc := typed(1, "a")
+	var stop func()
+	stop = doc.Observe(func(delta.Delta) {
+		doc.Begin(text.WithMessage("next"))
+		stop()
+	})
+	do(doc.Insert(1, "b"), doc.Insert(2, "c"))
+	history := doc.History()
+	equal(t, "message", history[len(history)-1].Message, "next")
+}

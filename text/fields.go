@@ -12,6 +12,7 @@ import (
 // SetField sets a value on the document as a whole, such as its title. Of
 // concurrent values one wins. A nil value removes the field.
 func (d *Doc) SetField(key string, value any) error {
+	d.settle()
 	v, err := d.limits.pair(key, value)
 	if err == nil {
 		d.newDraft().Field(key, v)
@@ -24,7 +25,10 @@ func (d *Doc) SetField(key string, value any) error {
 }
 
 // Fields returns the values set on the document as a whole.
-func (d *Doc) Fields() delta.Attributes { return d.present().fieldValues(d.fieldKeys()) }
+func (d *Doc) Fields() delta.Attributes {
+	d.settle()
+	return d.present().fieldValues(d.fieldKeys())
+}
 
 // A fieldWrite numbers a write among the log's, and the winner of its key so far.
 type fieldWrite struct{ write, winner int }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/encoding"
@@ -14,17 +15,36 @@ import (
 // MarshalBinary returns a file with the content, the history and the waiting
 // updates. The replica id is no part of it.
 func (d *Doc) MarshalBinary() ([]byte, error) {
+	d.settle()
 	var w encoding.FileWriter
-	w.Content(d.Delta())
-	deleted := make([]byte, 0, int(d.seq.Next())-d.Len())
-	for r := range d.seq.Runs(fugue.Start) {
-		if r.Deletes > 0 && r.First != fugue.Start {
-			deleted = append(deleted, d.log.Text.Slice(r.First, r.Len)...)
-		}
+	// The two halves change nothing that the other reads. The longer keeps this
+	// core, since another takes 0.1 ms to wake and has none of the data at hand.
+	longer, shorter := d.writeContent, d.writeHistory
+	size, chars := d.log.Size(), int(d.seq.Next())
+	if size/30 > chars {
+		longer, shorter = shorter, longer
 	}
-	w.Deleted(deleted)
-	w.History(d.log.Snapshot(), d.log.Changes(slices.Collect(d.log.Outside(oplog.Past{}))))
-	return w.Finish(d.waitingUpdates())
+	var other sync.WaitGroup
+	if size > 128<<10 {
+		other.Go(func() { shorter(&w) })
+	} else {
+		shorter(&w)
+	}
+	longer(&w)
+	other.Wait()
+	return w.Finish(d.waitingUpdates()), nil
+}
+
+func (s *state) writeContent(w *encoding.FileWriter) {
+	v := s.present()
+	content, visible := v.read(s.log.Text.Buffer(int(s.seq.Next())))
+	w.Content(content, v.gather(visible, true))
+}
+
+func (s *state) writeHistory(w *encoding.FileWriter) {
+	history := s.log.Export(s.log.Outside(oplog.Past{}))
+	defer history.Release()
+	w.History(s.log.Snapshot(), history.Changes)
 }
 
 // Content returns the content of a file without decoding its history. It
@@ -51,27 +71,30 @@ func Load(file []byte, options ...Option) (*Doc, error) {
 	return d, nil
 }
 
+var errDisagrees = fmt.Errorf("%w: the content disagrees with the history", ErrDamaged)
+
 func load(file []byte, settings settings) (*Doc, error) {
 	f, err := encoding.OpenFile(file, settings.limits.file())
 	if err != nil {
 		return nil, err
 	}
+	defer f.Close()
 	s, err := loadHistory(f, settings.limits)
 	if err != nil {
 		return nil, err
 	}
-	content, contentErr := f.Content()
-	deleted, deletedErr := f.Deleted()
+	content, visible, deleted, contentErr := f.Text()
 	waiting, waitingErr := f.Waiting()
-	if err := cmp.Or(contentErr, deletedErr, waitingErr); err != nil {
+	if err := cmp.Or(contentErr, waitingErr); err != nil {
 		return nil, err
 	}
 	if !s.marks.Fits(s.seq, settings.limits.Size) {
 		return nil, fmt.Errorf("%w: spelled out, the formatting would take more than Limits.Size", ErrLimit)
 	}
-	if !s.fillText(content.Text(), deleted) || s.log.CheckEmbeds(fugue.Start) != nil || !slices.Equal(s.present().content(), content) {
-		return nil, fmt.Errorf("%w: the content disagrees with the history", ErrDamaged)
+	if !s.log.Text.Scatter(s.seq, visible, deleted) || s.log.CheckEmbeds(fugue.Start) != nil || !s.shows(content, visible) {
+		return nil, errDisagrees
 	}
+	s.widen(fugue.Start)
 	waitingSize := 0
 	for _, change := range slices.Concat(waiting...) {
 		waitingSize += change.Size()
@@ -79,21 +102,29 @@ func load(file []byte, settings settings) (*Doc, error) {
 	if waitingSize > settings.limits.Waiting {
 		return nil, settings.limits.tooMuchWaiting() // rather than drop what a higher limit would keep
 	}
-	d := newDoc(s, settings)
-	d.inherit(waiting)
+	d, held := newDoc(s, settings), s.log.Len()
+	if d.inherit(waiting); d.log.Len() > held {
+		// It would make the document differ from what Content shows.
+		return nil, fmt.Errorf("%w: a waiting update lacks nothing", ErrDamaged)
+	}
 	return d, nil
 }
 
 // loadHistory returns the state that a file's history leads to, without its text.
 func loadHistory(f encoding.FileReader, limits Limits) (state, error) {
-	snapshot, changes, err := f.History()
+	snapshot, history, err := f.History()
 	if err != nil {
 		return state{}, err
 	}
-	log, order, err := restoreLog(snapshot, changes)
+	defer history.Release()
+	log, order, err := restoreLog(snapshot, history.Changes)
 	if err != nil {
 		// The cause is flattened: whatever it was, in a file it means damage.
 		return state{}, fmt.Errorf("%w: the history is unsound: %s", ErrDamaged, err.Error())
+	}
+	// Replaying takes memory for each character, however few bytes claim them.
+	if int(log.NextChar())-1 > f.TextSize() {
+		return state{}, errDisagrees
 	}
 	if log.Size() > limits.file().Size {
 		return state{}, limits.checkSize(log.Size())
@@ -125,66 +156,14 @@ func restoreLog(snapshot *oplog.Snapshot, changes []oplog.Change) (log *oplog.Lo
 func replay(log *oplog.Log, order []fugue.Run) state {
 	s := state{log: log, seq: fugue.New()}
 	s.seq.Restore(order)
-	for _, w := range log.Marks() {
-		if w.Op < 0 {
-			s.marks.Add(w.Mark, s.seq)
-		}
-	}
-	for i, w := range log.Fields() {
-		if w.Op < 0 {
-			s.addField(i)
-		}
-	}
+	s.addWrites(0)
 	s.play(0, fugue.Start)
 	return s
 }
 
-// fillText gives a log its text, from a file's two texts in document order. It
-// reports whether they fit.
-func (s *state) fillText(visible, deleted string) bool {
-	chars, shown := int(s.seq.Next()), int(s.seq.Size().Points)
-	if oplog.RuneCount(visible) != shown || oplog.RuneCount(deleted) != chars-1-shown {
-		return false
-	}
-	size := 1 + len(visible) + len(deleted)
-	runs := func(yield func(fugue.Run, string) bool) {
-		texts := [2]string{visible, deleted}
-		for r := range s.seq.Runs(fugue.Start) {
-			if r.First == fugue.Start {
-				continue
-			}
-			from, n := &texts[min(r.Deletes, 1)], int(r.Len)
-			if size > chars {
-				n = oplog.RuneOffset(*from, n)
-			}
-			if !yield(r, (*from)[:n]) {
-				return
-			}
-			*from = (*from)[n:]
-		}
-	}
-	// A run's offset is its first number plus the extra bytes of the characters
-	// numbered before it.
-	var extra tally
-	if size > chars {
-		for r, text := range runs {
-			if len(text) > int(r.Len) {
-				extra = append(extra, count{r.Last() + 1, len(text) - int(r.Len)})
-			}
-		}
-		extra = extra.sum()
-	}
-	all := make([]byte, size, size+size/16+64)
-	for r, text := range runs {
-		copy(all[int(r.First)+extra.at(r.First):], text)
-	}
-	s.log.Text.Reset(all)
-	s.widen(fugue.Start)
-	return true
-}
-
 // Fork returns a new replica with everything that d holds, and its rules and limits.
 func (d *Doc) Fork(options ...Option) *Doc {
+	d.settle()
 	fork := d.forkAt(d.log.Now(), options)
 	fork.inherit(d.waitingUpdates())
 	return fork
@@ -192,7 +171,8 @@ func (d *Doc) Fork(options ...Option) *Doc {
 
 // ForkAt returns a new replica that holds only the operations of a version.
 func (d *Doc) ForkAt(v Version, options ...Option) (*Doc, error) {
-	_, past, err := d.resolve(v)
+	d.settle()
+	past, err := d.resolve(v)
 	if err != nil {
 		return nil, err
 	}

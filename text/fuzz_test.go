@@ -5,9 +5,8 @@ import (
 	"errors"
 	"hash/crc32"
 	"slices"
+	"strings"
 	"testing"
-
-	"github.com/fxamacker/cbor/v2"
 
 	"github.com/descant-text/descant/text"
 )
@@ -18,12 +17,9 @@ const fileMagic, updateMagic = 8, 1
 var fuzzLimits = text.WithLimits(text.Limits{Size: 1 << 20, Waiting: 1 << 20})
 
 // resealed repairs the checksum, so that a mutation reaches the decoder.
-func resealed(data []byte, magic int) []byte {
-	if data = slices.Clone(data); len(data) >= magic+5 {
-		covered := slices.Concat(data[magic:magic+1], data[magic+5:])
-		binary.BigEndian.PutUint32(data[magic+1:], crc32.Checksum(covered, crc32.MakeTable(crc32.Castagnoli)))
-	}
-	return data
+func resealed(data []byte) []byte {
+	body := slices.Clone(data[:max(len(data)-crc32.Size, 0)])
+	return binary.BigEndian.AppendUint32(body, crc32.Checksum(body, crc32.MakeTable(crc32.Castagnoli)))
 }
 
 // exercise checks that a document made from hostile input is a document like any other.
@@ -48,16 +44,19 @@ func exercise(t *testing.T, doc *text.Doc) {
 	same(t, "compacted", reload(a).Delta(), b.Delta())
 }
 
-// An envelope is the CBOR body of a file or an update.
-type envelope struct {
-	_       struct{} `cbor:",toarray"`
-	Packed  uint16
-	Columns [][]byte
+// A column is as it stands in a file or an update.
+type column struct {
+	data   []byte
+	packed uint64 // 1 or 0
 }
 
-func unwrap(data []byte, magic int) (e envelope) {
-	do(cbor.Unmarshal(data[magic+5:], &e))
-	return e
+// unwrap returns the columns of a file or an update. An edit has none.
+func unwrap(data []byte, magic int) (columns []column) {
+	for rest := data[magic+1 : len(data)-crc32.Size]; len(rest) > 0 && data[0] != 0xdd; {
+		word, size := binary.Uvarint(rest)
+		columns, rest = append(columns, column{rest[size:][:word/2], word % 2}), rest[size:][word/2:]
+	}
+	return columns
 }
 
 // fuzzColumns mutates one column of a seed at a time, since a change to raw
@@ -66,28 +65,44 @@ func unwrap(data []byte, magic int) (e envelope) {
 func fuzzColumns(f *testing.F, magic int, seeds [][]byte, try func(*testing.T, []byte)) {
 	for seed, data := range seeds {
 		f.Add(uint8(seed), uint8(255), data)
-		for i, column := range unwrap(data, magic).Columns {
-			f.Add(uint8(seed), uint8(i), column)
+		for i, column := range unwrap(data, magic) {
+			f.Add(uint8(seed), uint8(i), column.data)
 		}
 	}
 	f.Fuzz(func(t *testing.T, seed, i uint8, mutated []byte) {
 		data := seeds[int(seed)%len(seeds)]
-		if e := unwrap(data, magic); int(i) < len(e.Columns) {
-			e.Columns[i] = mutated
-			mutated = slices.Concat(data[:magic+5], got(cbor.Marshal(e)))
+		if columns := unwrap(data, magic); int(i) < len(columns) {
+			columns[i].data, mutated = mutated, slices.Clone(data[:magic+1])
+			for _, column := range columns {
+				mutated = append(binary.AppendUvarint(mutated, uint64(2*len(column.data))+column.packed), column.data...)
+			}
+			mutated = append(mutated, make([]byte, crc32.Size)...)
 		}
-		try(t, resealed(mutated, magic))
+		try(t, resealed(mutated))
 	})
+}
+
+// lengthy returns a fork with a change long enough for the tight loops, and
+// text long enough to be packed.
+func lengthy(doc *text.Doc) *text.Doc {
+	doc = doc.Fork(text.WithReplica(4))
+	do(doc.Insert(1, strings.Repeat("plain words, then é. ", 150)))
+	for i := range 12 {
+		do(doc.Insert(i*i*20, "ab"), doc.Delete(i*90+1, 1), doc.Delete(i*90, 1+i%3))
+	}
+	return doc
 }
 
 func FuzzLoad(f *testing.F) {
 	whole, _ := sample(false)
 	compacted, _ := sample(true)
-	fuzzColumns(f, fileMagic, [][]byte{got(whole.MarshalBinary()), got(compacted.MarshalBinary())}, func(t *testing.T, file []byte) {
+	seeds := [][]byte{got(whole.MarshalBinary()), got(compacted.MarshalBinary()), got(lengthy(whole).MarshalBinary())}
+	fuzzColumns(f, fileMagic, seeds, func(t *testing.T, file []byte) {
 		content, contentErr := text.Content(file, fuzzLimits)
 		do(content.CheckContent())
 		if doc, err := text.Load(file, fuzzLimits); err == nil {
 			do(contentErr)
+			same(t, "content", content, doc.Delta())
 			exercise(t, doc)
 		}
 	})
@@ -99,6 +114,8 @@ func FuzzApply(f *testing.F) {
 	busy := whole.Fork(text.WithReplica(3))
 	apply(busy, []edit{insert(2, "ab"), remove(5, 3), mark(1, 6, "bold", true), remove(9, 1), remove(8, 1), change(`[{"insert":{"x":1}},{"insert":"\n"}]`)})
 	seeds := [][]byte{next, got(busy.ChangesSince(whole.Version())), got(busy.ChangesSince(text.Version{}))}
+	seeds = append(seeds, got(lengthy(whole).ChangesSince(whole.Version())))
+	seeds = append(seeds, apply(whole.Fork(text.WithReplica(5), text.WithAuthor("editor")), []edit{mark(1, 3, "link", "/")})...)
 	fuzzColumns(f, updateMagic, seeds, func(t *testing.T, update []byte) {
 		for _, doc := range []*text.Doc{whole.Fork(fuzzLimits), compacted.Fork(fuzzLimits)} {
 			before := got(doc.MarshalBinary())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/descant-text/descant/fugue"
 	"github.com/descant-text/descant/internal/oplog"
 )
 
@@ -24,6 +25,7 @@ func changeOf(c oplog.Commit) Change {
 // History returns the changes, in the order in which they began to arrive here.
 // After a compaction it has those whose authors had seen all of the cut.
 func (d *Doc) History() []Change {
+	d.settle()
 	commits, _ := d.log.Commits()
 	changes := make([]Change, 0, len(commits))
 	for _, c := range commits {
@@ -43,12 +45,13 @@ type Span struct {
 
 // Blame says who wrote each stretch of the document.
 func (d *Doc) Blame() []Span {
+	d.settle()
 	commits, commitOf := d.log.Commits()
 	changes := make([]Change, len(commits)+1) // shifted by one, to hold the zero Change
 	var spans []Span
 	at := 0
-	for r := range d.present().visible() {
-		for c := r.First; c <= r.Last(); {
+	for r := range d.seq.Runs(fugue.Start) {
+		for c := r.First; r.Deletes == 0 && c <= r.Last(); {
 			i, end := commitOf(c)
 			if i >= 0 && changes[i+1].Version == (Version{}) {
 				changes[i+1] = changeOf(commits[i])
@@ -67,7 +70,8 @@ func (d *Doc) Blame() []Span {
 // Restore brings back the content and the fields of a version, as a new change.
 // Every revision stays readable, and concurrent edits still merge.
 func (d *Doc) Restore(v Version, options ...Option) error {
-	_, past, err := d.resolve(v)
+	d.settle()
+	past, err := d.resolve(v)
 	if err != nil {
 		return fmt.Errorf("restore: %w", err)
 	}
@@ -81,6 +85,7 @@ func (d *Doc) Restore(v Version, options ...Option) error {
 // Revert takes back one change, as a new change, and keeps the later ones.
 // Formatting and fields that have been set again since are left alone.
 func (d *Doc) Revert(c Change, options ...Option) error {
+	d.settle()
 	before, after, err := d.views(c.Parents, c.Version)
 	if err != nil {
 		return fmt.Errorf("revert: %w", err)

@@ -14,6 +14,7 @@ import (
 // null. A line key, such as "header", applies to every line that the range
 // touches, even if the range is empty.
 func (d *Doc) Mark(from, to int, key string, value any) error {
+	d.settle()
 	v, err := d.limits.pair(key, value)
 	if err == nil && v.IsNull() {
 		err = fmt.Errorf("%w: the value is null; use Unmark", ErrInvalid)
@@ -29,6 +30,7 @@ func (d *Doc) Mark(from, to int, key string, value any) error {
 
 // Unmark removes a key from the positions in [from, to).
 func (d *Doc) Unmark(from, to int, key string) error {
+	d.settle()
 	null, err := d.limits.pair(key, delta.Value{})
 	if err == nil {
 		err = d.mark(from, to, key, null)
@@ -48,7 +50,7 @@ func (d *Doc) mark(from, to int, key string, value delta.Value) error {
 	case d.rules.Of(key) == marks.Line:
 		d.draftLineMarks(from, to, delta.Attribute{Key: key, Value: value})
 	case from < to:
-		on := marks.Range{Before: d.charBefore(from), First: d.charAt(from), Last: d.charAt(to - 1), After: d.charAt(to)}
+		on := marks.Range{After: d.charAt(to), Last: d.charAt(to - 1), First: d.charAt(from), Before: d.charBefore(from)}
 		draft.Mark(d.rules.Mark(key, value, on))
 	}
 	return d.commit(false)

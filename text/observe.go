@@ -14,6 +14,7 @@ type observer func(change delta.Delta)
 // with the Delta that takes the old content to the new. It does so until stop
 // is called. f may read the document, but an edit from within it is refused.
 func (d *Doc) Observe(f func(change delta.Delta)) (stop func()) {
+	d.settle()
 	o := new(observer(f))
 	d.observers = append(d.observers, o)
 	d.liftPen()
@@ -25,9 +26,6 @@ func (d *Doc) Observe(f func(change delta.Delta)) (stop func()) {
 
 // notify tells the observers what has changed since an earlier state.
 func (d *Doc) notify(before oplog.Past) {
-	if len(d.observers) == 0 {
-		return
-	}
 	change := d.viewAt(before).diff(d.present())
 	d.phase = notifying
 	for _, o := range d.observers {

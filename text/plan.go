@@ -119,14 +119,12 @@ func (p *planner) retain(pos int, op delta.Op) {
 			p.paint(r.First, r.Last(), change.onText)
 			continue
 		}
-		for r.Len > 0 {
-			n, embed := p.log.Part(r.First, r.Len)
+		for part, embed := range p.log.Parts(r) {
 			if embed != nil {
-				p.paint(r.First, r.First, change.onEmbed())
+				p.paint(part.First, part.First, change.onEmbed())
 			} else {
-				p.paintText(r.First, string(p.log.Text.Slice(r.First, n)), change)
+				p.paintText(part.First, string(p.log.Text.Slice(part.First, part.Len)), change)
 			}
-			r.First, r.Len = r.First+fugue.Char(n), r.Len-n
 		}
 	}
 }

@@ -20,6 +20,7 @@ type Position struct {
 // PositionAfter returns a position at an index that holds on to the character
 // on its left, so text inserted there goes after it. Use it to end a range.
 func (d *Doc) PositionAfter(at int) (Position, error) {
+	d.settle()
 	if err := d.checkEdit(at, 0, ""); err != nil {
 		return Position{}, fmt.Errorf("position at %d: %w", at, err)
 	}
@@ -29,6 +30,7 @@ func (d *Doc) PositionAfter(at int) (Position, error) {
 // PositionBefore returns a position at an index that holds on to the character
 // on its right, so text inserted there goes before it. Use it to start a range.
 func (d *Doc) PositionBefore(at int) (Position, error) {
+	d.settle()
 	if err := d.checkEdit(at, 0, ""); err != nil {
 		return Position{}, fmt.Errorf("position at %d: %w", at, err)
 	}
@@ -39,6 +41,7 @@ func (d *Doc) PositionBefore(at int) (Position, error) {
 // deleted, gone is true and at is where it stood, or 0 once compaction has
 // dropped it.
 func (d *Doc) Resolve(p Position) (at int, gone bool, err error) {
+	d.settle()
 	c, err := d.log.Char(p.char)
 	switch {
 	case errors.Is(err, ErrCompacted):

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/descant-text/descant/delta"
-	"github.com/descant-text/descant/encoding"
 	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/text"
 )
@@ -286,7 +286,7 @@ func TestEntangledUpdatesAllApply(t *testing.T) {
 		parcels := make([][]oplog.Change, 2+r.IntN(5))
 		for _, u := range g.updates {
 			i := r.IntN(len(parcels))
-			parcels[i] = append(parcels[i], got(encoding.DecodeUpdate(u, roomy))...)
+			parcels[i] = append(parcels[i], changesIn(u)...)
 		}
 		doc := text.New()
 		for _, parcel := range parcels {
@@ -296,5 +296,45 @@ func TestEntangledUpdatesAllApply(t *testing.T) {
 		do(doc.Refused())
 		same(t, "content", doc.Delta(), want.Delta())
 		equal(t, "missing", doc.Missing(), nil)
+	})
+}
+
+// Keys are recorded in bursts, which any other call ends. That must not show.
+func TestReadingBetweenKeysChangesNothing(t *testing.T) {
+	forSeeds(t, 200, func(t *testing.T, r *rand.Rand) {
+		limits := text.WithLimits(text.Limits{Size: pick(r, []int{0, 0, 6000})})
+		quiet, watched := text.New(append(replica(1), limits)...), text.New(append(replica(1), limits)...)
+		var want []rune
+		for at := 0; watched.Size() < 20_000; {
+			var edit func(*text.Doc) error
+			next, caret := slices.Clone(want), at
+			switch word := pick(r, words); {
+			case r.IntN(12) == 0:
+				at = r.IntN(len(want) + 1)
+				continue
+			case r.IntN(30) == 0:
+				from, to := randomRange(r, len(want))
+				key := pick(r, inlineKeys)
+				edit = func(doc *text.Doc) error { return doc.Mark(from, to, key, true) }
+			case r.IntN(3) == 0 && at > 0:
+				edit = func(doc *text.Doc) error { return doc.Delete(at-1, 1) }
+				next, caret = slices.Delete(next, at-1, at), at-1
+			default:
+				edit = func(doc *text.Doc) error { return doc.Insert(at, word) }
+				next, caret = slices.Insert(next, at, []rune(word)...), at+utf8.RuneCountInString(word)
+			}
+			if err := edit(watched); err != nil {
+				fails(t, err, text.ErrLimit)
+				break
+			}
+			do(edit(quiet))
+			want, at = next, caret
+			equal(t, "length", quiet.Len(), len(want))
+			equal(t, "text", watched.String(), string(want))
+		}
+		same(t, "content", quiet.Delta(), watched.Delta())
+		if a, b := got(quiet.MarshalBinary()), got(watched.MarshalBinary()); !slices.Equal(a, b) {
+			t.Fatalf("the files differ:\n% x\n% x", a, b)
+		}
 	})
 }

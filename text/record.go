@@ -11,8 +11,10 @@ import (
 // Begin starts a new change in the history: later edits are listed under the
 // time and message given, and the author given or else the previous one.
 func (d *Doc) Begin(options ...Option) {
+	d.settle()
 	d.meta = d.signature(options)
-	d.pen = pen{unsigned: true}
+	d.liftPen()
+	d.unsigned = true
 	d.undo.endStep()
 }
 
@@ -21,20 +23,6 @@ func (d *Doc) Begin(options ...Option) {
 func (d *Doc) signature(options []Option) oplog.Meta {
 	return settings{meta: oplog.Meta{Author: d.meta.Author}}.with(options).meta
 }
-
-// A pen is what a replica knows about its own next edit.
-type pen struct {
-	// keystrokes is how many bytes may be typed, or characters deleted, straight
-	// into the log and the sequence, with no draft and no check of the limits.
-	keystrokes int
-	// typing is where a character would carry on the last insert, or -1.
-	typing int
-	// unsigned is set until an operation has carried the current metadata.
-	unsigned bool
-}
-
-// liftPen sends the next edit the long way.
-func (p *pen) liftPen() { p.keystrokes = 0 }
 
 // A phase is what a document is in the middle of.
 type phase uint8
@@ -64,8 +52,12 @@ func (d *Doc) transact(record func() error) error {
 		d.rewind(before)
 		return err
 	}
-	d.waiting.Drain(d.log, before, d.apply, func(_ *oplog.Waiting, err error) { d.refuse(err) })
-	d.notify(before)
+	if d.waiting.Size() > 0 {
+		d.waiting.Drain(d.log, before, d.apply, func(_ *oplog.Waiting, err error) { d.refuse(err) })
+	}
+	if len(d.observers) > 0 {
+		d.notify(before)
+	}
 	return nil
 }
 
@@ -105,7 +97,7 @@ func (d *Doc) commit(keystroke bool) error {
 	if d.unsigned {
 		meta = new(d.meta)
 	}
-	end := 0
+	var end oplog.Index
 	err := d.transact(func() error {
 		before := d.log.Now()
 		if err := d.record(d.replica, d.log.Heads(), meta); err != nil {
@@ -115,17 +107,16 @@ func (d *Doc) commit(keystroke bool) error {
 		end, d.unsigned = d.log.Len(), false
 		return nil
 	})
-	d.typing = -1
-	if err == nil && end == d.log.Len() && len(d.observers) == 0 && d.undo == nil {
-		d.keystrokes = (d.limits.Size - d.log.Size()) / oplog.EditSize(1, 1)
+	if err == nil && end == d.log.Len() {
+		d.lowerPen()
 	}
 	return err
 }
 
 // record adds the draft to the log, and plays it. A nil meta carries on the
 // replica's previous change.
-func (d *Doc) record(replica uint64, parents []int, meta *oplog.Meta) error {
-	if err := cmp.Or(d.limits.checkMeta(meta), d.limits.checkSize(d.log.Size()+d.draft.Size()+meta.Size())); err != nil {
+func (d *Doc) record(replica uint64, parents []oplog.Index, meta *oplog.Meta) error {
+	if err := cmp.Or(d.limits.checkMeta(meta), d.limits.checkSize(d.log.Size()+d.draft.Size(parents)+meta.Size())); err != nil {
 		return err
 	}
 	before := d.log.Now()
@@ -137,7 +128,7 @@ func (d *Doc) record(replica uint64, parents []int, meta *oplog.Meta) error {
 // commitAs records the draft as a change that a replica made on top of some
 // operations, unless d already holds that change. It returns the version that
 // ends with it.
-func (d *Doc) commitAs(replica uint64, parents []int, meta oplog.Meta) (Version, error) {
+func (d *Doc) commitAs(replica uint64, parents []oplog.Index, meta oplog.Meta) (Version, error) {
 	if d.draft.IsEmpty() {
 		return versionOf(d.log.IDs(parents)), nil
 	}

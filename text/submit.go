@@ -53,6 +53,7 @@ type Overlap struct {
 // A save that d already holds changes nothing, and reports no overlaps. Options
 // give the author, time and message, and [WithExpressible] the body's format.
 func (d *Doc) Submit(base Version, content delta.Delta, options ...Option) (Saved, error) {
+	d.settle()
 	saved, err := d.submit(base, content, d.with(options).saving, d.signature(options))
 	if err != nil {
 		return Saved{Overlaps: saved.Overlaps}, fmt.Errorf("submit: %w", err)
@@ -64,19 +65,19 @@ func (d *Doc) submit(base Version, body delta.Delta, how saveSettings, meta oplo
 	if how.overlaps > Refuse {
 		return Saved{}, fmt.Errorf("%w: unknown overlap policy %d", ErrInvalid, how.overlaps)
 	}
-	if err := body.CheckContent(); err != nil {
-		return Saved{}, err
-	}
-	parents, past, err := d.resolve(base)
+	past, err := d.resolve(base)
 	if err != nil {
 		return Saved{}, err
 	}
+	parents := d.log.HeadsOf(base.ids())
 	atBase := d.viewAt(past)
 	was := atBase.content()
 	if how.expresses != nil {
-		body = threeway.Carry(was, body, how.expresses)
+		if body, err = threeway.Carry(was, body, how.expresses); err != nil {
+			return Saved{}, err
+		}
 	}
-	change, err := was.Diff(body)
+	change, err := was.Diff(body) // which refuses a body that is not content
 	if err != nil {
 		return Saved{}, err
 	}

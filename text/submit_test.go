@@ -152,6 +152,8 @@ func TestFailedSaveChangesNothing(t *testing.T) {
 	fails(t, err, text.ErrInvalid)
 	_, err = doc.Submit(base, delta.Delta{{Insert: "\xff"}})
 	fails(t, err, text.ErrInvalid)
+	_, err = doc.Submit(base, delta.Delta{{Insert: "\xff"}}, text.WithExpressible(func(string) bool { return false }))
+	fails(t, err, text.ErrInvalid)
 	_, err = doc.Submit(base, markdown("Price: 20"), text.WithOverlaps(text.Refuse+1))
 	fails(t, err, text.ErrInvalid)
 	equal(t, "file", got(doc.MarshalBinary()), before)

@@ -15,7 +15,10 @@ type Summary struct {
 }
 
 // Summary returns what d holds, not counting updates that wait.
-func (d *Doc) Summary() Summary { return Summary{d.log.Holdings()} }
+func (d *Doc) Summary() Summary {
+	d.settle()
+	return Summary{d.log.Holdings()}
+}
 
 // MarshalBinary returns about 18 bytes for each replica that has edited.
 func (s Summary) MarshalBinary() ([]byte, error) {

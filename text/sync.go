@@ -3,7 +3,6 @@ package text
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/descant-text/descant/encoding"
 	"github.com/descant-text/descant/internal/oplog"
@@ -11,29 +10,44 @@ import (
 
 // ChangesSince returns an update with every operation that v lacks.
 func (d *Doc) ChangesSince(v Version) ([]byte, error) {
-	_, past, err := d.resolve(v)
+	d.settle()
+	past, err := d.resolve(v)
 	if err != nil {
 		return nil, err
 	}
-	return encoding.EncodeUpdate(d.log.Update(slices.Collect(d.log.Outside(past))))
+	missing := make([]oplog.Stretch, 0, 4)
+	for stretch := range d.log.Outside(past) {
+		missing = append(missing, stretch)
+	}
+	return d.update(missing), nil
+}
+
+func (d *Doc) update(stretches []oplog.Stretch) []byte {
+	b := d.log.Update(stretches)
+	update := encoding.EncodeUpdate(b.Changes)
+	b.Release()
+	return update
 }
 
 // ChangesFor returns an update with every operation that the summarised replica lacks.
 func (d *Doc) ChangesFor(other Summary) ([]byte, error) {
+	d.settle()
 	missing, err := d.log.Beyond(other.holdings)
 	if err != nil {
 		return nil, err
 	}
-	return encoding.EncodeUpdate(d.log.Update(missing))
+	return d.update(missing), nil
 }
 
 // Apply merges an update, whole or not at all. Updates may come in any order,
 // any number of times. One whose parents have not all arrived waits for them;
 // see [Doc.Missing].
 func (d *Doc) Apply(update []byte) error {
-	changes, err := encoding.DecodeUpdate(update, d.limits.decoding())
+	d.settle()
+	b, err := encoding.DecodeUpdate(update, d.limits.decoding())
 	if err == nil {
-		err = d.transact(func() error { return d.receive(changes) })
+		err = d.transact(func() error { return d.receive(b.Changes) })
+		b.Release()
 	}
 	if err != nil {
 		return fmt.Errorf("apply update: %w", err)
@@ -43,14 +57,17 @@ func (d *Doc) Apply(update []byte) error {
 
 // Merge brings in everything that other holds, its waiting updates included.
 func (d *Doc) Merge(other *Doc) error {
+	d.settle()
+	other.settle()
 	missing, err := other.log.BeyondLog(d.log)
 	if err == nil {
 		err = d.transact(func() error {
-			changes := other.log.Update(missing)
-			if err := d.limits.checkValues(changes); err != nil {
+			b := other.log.Update(missing)
+			defer b.Release()
+			if err := d.limits.checkValues(b.Changes); err != nil {
 				return err
 			}
-			if err := d.receive(changes); err != nil {
+			if err := d.receive(b.Changes); err != nil {
 				return err
 			}
 			d.inherit(other.waitingUpdates())
@@ -87,11 +104,7 @@ func (d *Doc) waitingUpdates() (updates [][]oplog.Change) {
 // receive applies an update, or makes it wait.
 func (d *Doc) receive(changes []oplog.Change) (err error) {
 	d.log.Grow(changes)
-	all := make([]*oplog.Change, 0, 4)
-	for i := range changes {
-		all = append(all, &changes[i])
-	}
-	if _, err := d.apply(all); !errors.Is(err, oplog.ErrEarly) {
+	if _, err := d.apply(changes); !errors.Is(err, oplog.ErrEarly) {
 		return err
 	}
 	if err := d.log.CheckEarly(changes); err != nil {
@@ -113,14 +126,15 @@ func (d *Doc) receive(changes []oplog.Change) (err error) {
 }
 
 // apply adds changes to the log and plays them, or else names the one at fault.
-func (d *Doc) apply(changes []*oplog.Change) (fault int, err error) {
-	before, checkpoint := d.log.Now(), d.log.Checkpoint()
-	for i, c := range changes {
-		if err = d.log.Receive(c); err == nil {
+func (d *Doc) apply(changes []oplog.Change) (fault int, err error) {
+	before := d.log.Now()
+	d.log.Checkpoint()
+	for i := range changes {
+		if err = d.log.Receive(&changes[i]); err == nil {
 			err = d.limits.checkSize(d.log.Size())
 		}
 		if err != nil {
-			d.log.Rollback(checkpoint)
+			d.log.Rollback()
 			return i, err
 		}
 	}
@@ -138,6 +152,7 @@ type Gap struct {
 // Missing returns the operations that waiting updates are known to need. Any
 // replica that has them sends them in answer to a [Summary].
 func (d *Doc) Missing() []Gap {
+	d.settle()
 	var gaps []Gap
 	for _, gap := range d.waiting.Gaps(d.log) {
 		gaps = append(gaps, Gap(gap))
@@ -146,9 +161,15 @@ func (d *Doc) Missing() []Gap {
 }
 
 // DropWaiting discards the waiting updates, such as when what they need is lost for good.
-func (d *Doc) DropWaiting() { d.waiting = oplog.Queue{} }
+func (d *Doc) DropWaiting() {
+	d.settle()
+	d.waiting = oplog.Queue{}
+}
 
 // Refused returns why d last dropped a waiting update, or nil if it never has.
 // Some faults, such as a reused replica id, show only when an update's parents
 // arrive, and the sound update that brings them is not made to fail for it.
-func (d *Doc) Refused() error { return d.refused }
+func (d *Doc) Refused() error {
+	d.settle()
+	return d.refused
+}

@@ -42,13 +42,6 @@ func (t tally) after(c fugue.Char) int {
 	return sort.Search(len(t), func(i int) bool { return t[i].first > c })
 }
 
-func (t tally) at(c fugue.Char) int {
-	if i := t.after(c); i > 0 {
-		return t[i-1].n
-	}
-	return 0
-}
-
 // split cuts a run where the tally changes, and adds it to each piece's Deletes.
 func (t tally) split(r fugue.Run) iter.Seq[fugue.Run] {
 	return func(yield func(fugue.Run) bool) {

@@ -32,6 +32,7 @@ type step struct {
 // UndoStack returns the document's undo stack. It records edits from the first
 // call on, and is no part of the file.
 func (d *Doc) UndoStack() *UndoStack {
+	d.settle()
 	if d.undo == nil {
 		d.undo = &UndoStack{doc: d}
 		d.liftPen()
@@ -69,7 +70,7 @@ func (u *UndoStack) replay(from, to *[]step) (bool, error) {
 			continue
 		}
 		start, char := d.log.Len(), d.log.NextChar()
-		made := oplog.Stretch{From: start, To: start + d.draft.Len()}
+		made := oplog.Stretch{From: start, To: start + oplog.Index(d.draft.Len())}
 		u.replaying = true
 		err := d.commit(false)
 		u.replaying = false
@@ -95,7 +96,7 @@ func (u *UndoStack) record(before oplog.Past, keystroke bool) {
 	}
 }
 
-func (u *UndoStack) extend(from int, keystroke bool) {
+func (u *UndoStack) extend(from oplog.Index, keystroke bool) {
 	log := u.doc.log
 	carriesOn := u.grouping || keystroke && u.keystroke && log.SameRun(from-1, from)
 	if u.open.To != from || !carriesOn {
@@ -116,7 +117,7 @@ func (u *UndoStack) endStep() {
 
 func (u *UndoStack) stepOf(s oplog.Stretch) step {
 	d := u.doc
-	return step{invert(d.viewAt(d.log.Before(s.From)), d.viewAt(d.log.PastOf([]int{s.To - 1}))), d.log.ID(s.From)}
+	return step{invert(d.viewAt(d.log.Before(s.From)), d.viewAt(d.log.PastOf([]oplog.Index{s.To - 1}))), d.log.ID(s.From)}
 }
 
 // forget discards the steps that compaction has reached.

@@ -43,8 +43,10 @@ func cutID(b []byte) (id oplog.ID, rest []byte, ok bool) {
 }
 
 func versionOf(heads []oplog.ID) Version {
-	slices.SortFunc(heads, oplog.ID.Compare)
-	b := make([]byte, 0, 64)
+	if len(heads) > 1 {
+		slices.SortFunc(heads, oplog.ID.Compare)
+	}
+	b := make([]byte, 0, 32)
 	for _, head := range heads {
 		b = appendID(b, head.Replica, head.Seq)
 	}
@@ -54,8 +56,12 @@ func versionOf(heads []oplog.ID) Version {
 func (v Version) ids() []oplog.ID { return v.appendIDs(make([]oplog.ID, 0, 2)) }
 
 func (v Version) appendIDs(ids []oplog.ID) []oplog.ID {
-	for id, rest, ok := cutID([]byte(v.heads)); ok; id, rest, ok = cutID(rest) {
-		ids = append(ids, id)
+	for rest := []byte(v.heads); len(rest) > 0; {
+		id, after, ok := cutID(rest)
+		if !ok {
+			break
+		}
+		ids, rest = append(ids, id), after
 	}
 	return ids
 }
@@ -92,17 +98,22 @@ func (v *Version) UnmarshalText(text []byte) error {
 func (v Version) Equal(other Version) bool { return v == other }
 
 // Version returns the current version.
-func (d *Doc) Version() Version { return versionOf(d.log.AppendHeads(make([]oplog.ID, 0, 4))) }
+func (d *Doc) Version() Version {
+	d.settle()
+	return versionOf(d.log.AppendHeads(make([]oplog.ID, 0, 4)))
+}
 
 // Has reports whether d holds every operation of v, or did before compaction.
 func (d *Doc) Has(v Version) bool {
+	d.settle()
 	return !slices.ContainsFunc(v.ids(), func(head oplog.ID) bool { return head.Seq >= d.log.Count(head.Replica) })
 }
 
-// resolve returns the heads and the operations of v.
-func (d *Doc) resolve(v Version) (heads []int, past oplog.Past, err error) {
-	if heads, past, err = d.log.Resolve(v.ids()); err != nil {
-		return nil, past, fmt.Errorf("version %.60s: %w", v, err)
+// resolve returns the operations of v.
+func (d *Doc) resolve(v Version) (oplog.Past, error) {
+	past, err := d.log.Resolve(v.ids())
+	if err != nil {
+		return past, fmt.Errorf("version %.60s: %w", v, err)
 	}
-	return heads, past, nil
+	return past, nil
 }

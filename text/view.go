@@ -59,34 +59,61 @@ func (s *state) viewAt(past oplog.Past) *view {
 }
 
 // format returns the formatting of the characters of a run.
-func (v *view) format(r fugue.Run) delta.Attributes { return v.reader.Format(r.First, r.Label) }
+func (v *view) format(r fugue.Run) delta.Attributes {
+	return v.reader.Format(v.reader.Cover(r.First), r.Label)
+}
 
 // formats returns the formatting of c, and of the gap after it.
 func (v *view) formats(c fugue.Char) (char, gap delta.Attributes) {
 	charLabel, gapLabel := v.seq.LabelsOf(c)
-	return v.reader.Format(c, charLabel), v.reader.Format(c, gapLabel)
+	cover := v.reader.Cover(c)
+	if char = v.reader.Format(cover, charLabel); gapLabel == charLabel {
+		return char, char
+	}
+	return char, v.reader.Format(cover, gapLabel)
 }
 
 // pieces splits a run into runs with the delete counts that they had then.
 func (v *view) pieces(r fugue.Run) iter.Seq[fugue.Run] { return v.undone.split(r) }
 
-// visible iterates over the runs that were visible, in order.
-func (v *view) visible() iter.Seq[fugue.Run] {
-	return func(yield func(fugue.Run) bool) {
-		for r := range v.seq.Runs(fugue.Start) {
-			if len(v.undone) == 0 {
-				if r.Deletes == 0 && !yield(r) {
-					return
+// runs iterates by block over the runs that were visible, or else over those
+// that were not. Each list holds until the next.
+func (v *view) runs(hidden bool) iter.Seq2[fugue.Block, []fugue.Run] {
+	return func(yield func(fugue.Block, []fugue.Run) bool) {
+		picked := make([]fugue.Run, 0, fugue.BlockRuns)
+		for b := range v.seq.Blocks() {
+			runs := b.Runs()
+			if len(v.undone) > 0 {
+				picked = picked[:0]
+				for _, r := range runs {
+					for piece := range v.pieces(r) {
+						picked = append(picked, piece)
+					}
 				}
+				runs = picked
+			} else if !hidden && b.IsHidden() {
 				continue
 			}
-			for piece := range v.pieces(r) {
-				if piece.Deletes == 0 && !yield(piece) {
-					return
-				}
+			if picked = pick(picked, runs, hidden); len(picked) > 0 && !yield(b, picked) {
+				return
 			}
 		}
 	}
+}
+
+// pick copies the visible runs, or else the hidden ones, to a buffer that may be
+// the same list. The two alternate at random, so it does not branch between them.
+func pick(buf, runs []fugue.Run, hidden bool) []fugue.Run {
+	var n, flip uint32
+	if hidden {
+		flip = 1
+	}
+	buf = buf[:len(runs)]
+	for i := range runs {
+		buf[n] = runs[i]
+		n += uint32(runs[i].Deletes-1)>>31 ^ flip
+	}
+	return buf[:n]
 }
 
 // A changedRun is a run of the present that may have differed at some version.

@@ -13,20 +13,22 @@ import (
 // there must be at least one. Parents are ascending, and their past must hold
 // all of the replica's earlier operations. A nil meta carries on the replica's
 // previous change.
-func (l *Log) Begin(id uint64, parents []int, meta *Meta) {
-	if meta != nil || !l.continues(id, parents) {
-		l.open(id, slices.Clone(parents), l.PastOf(parents), meta)
+func (l *Log) Begin(id uint64, parents []Index, meta *Meta) {
+	if meta == nil && l.isOpenTo(id) && len(parents) == 1 && parents[0] == l.next.op-1 {
+		return
 	}
+	places := l.appendPlaces(make([]place, 0, 4), parents)
+	past, _ := l.ancestry(places, l.spareTips())
+	l.open(l.replica(id), places, past, meta)
 }
 
-// continues reports whether an operation belongs in the last segment.
-func (l *Log) continues(id uint64, parents []int) bool {
-	return len(l.segments) > l.base.heads+l.base.stragglers &&
-		l.writer.id == id && len(parents) == 1 && parents[0] == l.next.op-1
+// isOpenTo reports whether the last segment is a replica's, and may go on.
+func (l *Log) isOpenTo(id uint64) bool {
+	return len(l.segments) > l.base.heads+len(l.base.forgotten) && l.writer.id == id
 }
 
 func (l *Log) replica(id uint64) *replica {
-	r := l.replicas[id]
+	r := l.find(id)
 	if r == nil {
 		r = &replica{id: id, meta: noMeta}
 		l.replicas[id] = r
@@ -34,111 +36,140 @@ func (l *Log) replica(id uint64) *replica {
 	return r
 }
 
-func (l *Log) open(id uint64, parents []int, past Past, meta *Meta) *segment {
-	r := l.replica(id)
+// spareTips returns room for the past of the next segment.
+func (l *Log) spareTips() []tip { return l.tips[len(l.tips):] }
+
+func (l *Log) open(r *replica, parents []place, past Past, meta *Meta) *segment {
 	if meta != nil {
 		r.meta = meta
 		l.payload += meta.Size()
 	}
-	s := segment{
-		start: l.next, firstEntry: len(l.entries),
-		replica: r, seq: r.ops, chars: r.chars,
-		parents: parents, past: past,
-		meta: r.meta, opens: meta != nil,
-	}
+	lamport := 0
 	for _, parent := range parents {
-		s.lamport = max(s.lamport, l.stampOf(parent).Lamport+1)
+		lamport = max(lamport, l.stampOf(parent).Lamport+1)
 	}
-	l.payload += tipSize * len(past.tips)
-	l.enchain(&s)
+	chain, previous := l.enchain(past)
 	l.retire(parents)
-	r.segments = append(r.segments, int32(len(l.segments)))
-	l.segments, l.writer = append(grow.Double(l.segments, 1), s), r
-	return &l.segments[len(l.segments)-1]
+	l.payload += tipSize*len(past.tips) + parentsSize(len(parents))
+	r.segments = append(grow.Double(r.segments, 1), int32(len(l.segments)))
+	l.segments, l.writer = grow.Double(l.segments, 1)[:len(l.segments)+1], r
+	s := &l.segments[len(l.segments)-1]
+	s.start, s.firstEntry = l.next, int32(len(l.entries))
+	s.replica, s.seq, s.chars, s.lamport = r, r.ops, r.chars, lamport
+	s.parents, s.tips, s.floor = store(&l.parents, parents), store(&l.tips, past.tips), past.floor
+	s.chain, s.previous = chain, previous
+	s.meta, s.opens = r.meta, meta != nil
+	return s
+}
+
+// store appends a few items to one of the log's lists.
+func store[T any](list *[]T, items []T) extent {
+	from := len(*list)
+	*list = append(grow.Double(*list, len(items)), items...)
+	return extent{int32(from), int32(len(*list))}
 }
 
 // retire takes the parents of a new segment off the heads.
-func (l *Log) retire(parents []int) {
-	if l.next.op > 0 {
-		l.heads = append(l.heads, l.next.op-1)
+func (l *Log) retire(parents []place) {
+	if l.next.op == 0 {
+		return
 	}
-	for _, parent := range slices.Backward(parents) {
-		if i, found := slices.BinarySearch(l.heads, parent); found {
-			l.heads, l.retired = slices.Delete(l.heads, i, i+1), append(l.retired, parent)
+	heads := l.heads
+	heads = append(heads, l.next.op-1)
+	for _, p := range slices.Backward(parents) {
+		parent := p.op
+		at := lastWhere(len(heads), func(i int) bool { return heads[i] <= parent })
+		if at < 0 || heads[at] != parent {
+			continue
+		}
+		if at+1 < len(heads) {
+			copy(heads[at:], heads[at+1:])
+		}
+		if heads = heads[:len(heads)-1]; parent < l.checkpoint.next.op {
+			l.checkpoint.retired = append(l.checkpoint.retired, parent)
 		}
 	}
+	l.heads = heads
 }
 
-func (l *Log) stampOf(op int) marks.Stamp {
-	s := &l.segments[l.segmentOf(op)]
-	return marks.Stamp{Lamport: s.lamport + op - s.start.op, Replica: s.replica.id}
+func (l *Log) stampOf(p place) marks.Stamp {
+	s := &l.segments[p.segment]
+	return marks.Stamp{Lamport: s.lamport + int(p.op-s.start.op), Replica: s.replica.id}
 }
 
 // last returns the last entry, if the last segment has one.
 func (l *Log) last() *Entry {
-	if n := len(l.entries); n > l.segments[len(l.segments)-1].firstEntry {
+	if n := len(l.entries); n > int(l.segments[len(l.segments)-1].firstEntry) {
 		return &l.entries[n-1]
 	}
 	return nil
 }
 
-// push starts an entry of no operations yet.
-func (l *Log) push(kind Kind, target fugue.Char) *Entry {
-	s := &l.segments[len(l.segments)-1]
-	l.entries = append(grow.Double(l.entries, 1), Entry{l.next.op, l.next.char, target, Action{0, kind, s.past.floor.op < s.start.op}})
-	return &l.entries[len(l.entries)-1]
+// push adds an entry.
+func (l *Log) push(kind Kind, target fugue.Char, n int32) {
+	grow.Reserve(&l.entries, 1)
+	l.entries = append(l.entries, Entry{l.next.op, l.next.char, target, Action{n, kind}})
+	l.tick(n, n*kind.Chars())
 }
 
-func (l *Log) tick(e *Entry, n int32) {
-	e.Len += n
-	l.next.op += int(n)
-	l.writer.ops += int(n)
+// tick counts new operations, and the characters that they insert.
+func (l *Log) tick(ops, chars int32) {
+	l.next.op, l.next.char = l.next.op+Index(ops), l.next.char+fugue.Char(chars)
+	l.writer.ops, l.writer.chars = l.writer.ops+int(ops), l.writer.chars+chars
 }
 
 // Insert adds n characters after left. The caller appends them to l.Text.
 func (l *Log) Insert(kind Kind, left fugue.Char, n int32) {
-	if e := l.last(); e == nil || e.Kind != kind || kind.IsEmbed() || left != l.next.char-1 {
-		l.push(kind, left)
-		l.claimChars()
+	if left == l.next.char-1 {
+		if e := l.last(); e != nil && e.Kind == kind && !kind.IsEmbed() {
+			e.Len += n
+			l.tick(n, n)
+			return
+		}
 	}
-	l.Extend(n)
-}
-
-// Extend adds n characters to the insert that ends the log.
-func (l *Log) Extend(n int32) {
-	l.tick(&l.entries[len(l.entries)-1], n)
-	l.next.char += fugue.Char(n)
-	l.writer.chars += n
+	if !l.ownsLastSpan() {
+		l.addSpan(l.writer, l.writer.chars+1)
+	}
+	l.push(kind, left, n)
 }
 
 // Delete adds n deletes of consecutive characters, from target onwards or, for
 // [Backspace], backwards.
 func (l *Log) Delete(kind Kind, target fugue.Char, n int32) {
-	if len(l.spans) > 1 {
-		l.chargeSpans(target, n*kind.step())
+	last := target + fugue.Char((n-1)*kind.Step())
+	// A lone delete has no direction yet, so it can join either kind.
+	if n == 1 {
+		kind = Delete
 	}
-	e := l.last()
-	if e != nil && e.Kind.Deletes() {
-		// A lone delete has no direction yet, so it can join either kind.
+	if e := l.last(); e != nil && max(target-e.Target, e.Target-target) == fugue.Char(e.Len) && e.Kind.Deletes() {
 		joined := Delete
 		if target < e.Target {
 			joined = Backspace
 		}
-		if target == e.Target+fugue.Char(e.Len*joined.step()) && (e.Len == 1 || e.Kind == joined) && (n == 1 || kind == joined) {
-			e.Kind = joined
-			l.tick(e, n)
+		if (e.Len == 1 || e.Kind == joined) && (n == 1 || kind == joined) {
+			e.Kind, e.Len = joined, e.Len+n
+			l.payload += l.breaksSize(target-fugue.Char(joined.Step()), last)
+			l.tick(n, 0)
 			return
 		}
 	}
-	l.tick(l.push(kind, target), n)
+	l.payload += l.breaksSize(target, last)
+	l.push(kind, target, n)
 }
 
-// chargeSpans counts a delete as other replicas get it: one op for each span
-// that it reaches, or may join up with.
-func (l *Log) chargeSpans(target fugue.Char, distance int32) {
-	_, from := l.nameChar(max(target-1, 1))
-	_, to := l.nameChar(min(max(target+fugue.Char(distance), 1), l.next.char-1))
-	l.payload += tipSize * max(to-from, from-to)
+// breaksSize returns what a delete from one character to another adds to the
+// size by crossing spans. Files and updates hold an op for each span.
+func (l *Log) breaksSize(a, b fugue.Char) int {
+	if a == b || len(l.spans) == 1 {
+		return 0
+	}
+	return runSize * l.spansApart(a, b)
+}
+
+func (l *Log) spansApart(a, b fugue.Char) int {
+	_, from := l.nameChar(a)
+	_, to := l.nameChar(b)
+	return max(to-from, from-to)
 }
 
 // add adds a run of any kind. Only kinds with a payload read m.
@@ -157,83 +188,16 @@ func (l *Log) add(kind Kind, target fugue.Char, n int32, m *marks.Mark) {
 	case Field:
 		l.fields = l.write(kind, l.fields, *m)
 	case Join:
-		l.tick(l.push(kind, 0), 1)
+		l.push(kind, 0, 1)
 	}
 }
 
 func (l *Log) write(kind Kind, writes []Write, m marks.Mark) []Write {
 	op := l.next.op
-	m.Stamp = l.stampOf(op)
+	m.Stamp = l.stampOf(place{op, int32(len(l.segments) - 1)})
 	l.payload += payloadSize(m.Key, m.Value)
-	l.tick(l.push(kind, fugue.Char(len(writes))), 1)
+	l.push(kind, fugue.Char(len(writes)), 1)
 	return append(grow.Double(writes, 1), Write{m, op})
-}
-
-// A Checkpoint is a state that a Log can return to.
-type Checkpoint struct {
-	next                                            point
-	entries, segments, spans, embeds, marks, fields int
-	retired, chains, payload                        int
-
-	last     Entry
-	progress progress // of the writer
-}
-
-// Checkpoint returns the current state.
-func (l *Log) Checkpoint() Checkpoint {
-	c := Checkpoint{
-		next: l.next, entries: len(l.entries), segments: len(l.segments), spans: len(l.spans),
-		embeds: len(l.embeds), marks: len(l.marks), fields: len(l.fields),
-		retired: len(l.retired), chains: len(l.chains), payload: l.payload,
-	}
-	if c.entries > 0 {
-		c.last = l.entries[c.entries-1]
-	}
-	if l.writer != nil {
-		c.progress = l.writer.progress
-	}
-	return c
-}
-
-// Rollback removes everything added since c.
-func (l *Log) Rollback(c Checkpoint) {
-	for _, s := range l.spans[c.spans:] {
-		s.replica.spans = s.replica.spans[:len(s.replica.spans)-1]
-	}
-	for _, s := range slices.Backward(l.segments[c.segments:]) {
-		l.chains[s.chain] = s.previous
-		l.unwind(s.replica, progress{s.seq, s.chars}, len(s.replica.segments)-1)
-	}
-	l.writer = nil
-	if c.segments > 0 {
-		l.writer = l.segments[c.segments-1].replica
-		l.unwind(l.writer, c.progress, len(l.writer.segments))
-	}
-	if c.entries > 0 {
-		l.entries[c.entries-1] = c.last
-	}
-	l.heads = slices.DeleteFunc(append(l.heads, l.retired[c.retired:]...), func(op int) bool { return op >= c.next.op-1 })
-	slices.Sort(l.heads)
-	l.next, l.payload = c.next, c.payload
-	l.entries, l.segments, l.spans = l.entries[:c.entries], l.segments[:c.segments], l.spans[:c.spans]
-	l.embeds, l.marks, l.fields = l.embeds[:c.embeds], l.marks[:c.marks], l.fields[:c.fields]
-	l.retired, l.chains = l.retired[:c.retired], l.chains[:c.chains]
-	l.Text.truncate(c.next.char)
-}
-
-// unwind takes a replica back to a progress and a number of segments.
-func (l *Log) unwind(r *replica, to progress, segments int) {
-	r.progress, r.segments, r.meta = to, r.segments[:segments], l.base.metaOf(r.id)
-	if segments > 0 {
-		r.meta = l.segments[r.segments[segments-1]].meta
-	}
-	r.milestones = r.milestones[:min(len(r.milestones), (r.ops-r.forgotten.ops)/milestone)]
-	if r.digest.ops > r.ops {
-		r.digest = r.forgotten
-	}
-	if r.ops == 0 {
-		delete(l.replicas, r.id)
-	}
 }
 
 // CarriesOn reports whether a replica's next operations need no metadata of

@@ -71,20 +71,34 @@ func (k Kind) IsEmbed() bool { return k == Embed || k == EmbedLines }
 func (k Kind) wholeLines() bool { return k == InsertLines || k == EmbedLines }
 
 // Inserts reports whether operations of this kind add characters.
-func (k Kind) Inserts() bool { return k <= Embed || k == EmbedLines }
+func (k Kind) Inserts() bool { return k.Chars() != 0 }
 
 // Deletes reports whether operations of this kind remove characters.
-func (k Kind) Deletes() bool { return k == Delete || k == Backspace }
+func (k Kind) Deletes() bool { return k.Step() != 0 }
 
 // HasPayload reports whether operations of this kind carry a key and a value.
-func (k Kind) HasPayload() bool { return k.IsEmbed() || k == Mark || k == Field }
+func (k Kind) HasPayload() bool { return effects[k%16].payload }
 
-// step is the distance from one deleted character to the next.
-func (k Kind) step() int32 {
-	if k == Backspace {
-		return -1
-	}
-	return 1
+// IsRun reports whether operations of this kind are text or deletes, which come in runs.
+func (k Kind) IsRun() bool { return effects[k%16].run }
+
+// Chars returns how many characters one operation of this kind adds.
+func (k Kind) Chars() int32 { return int32(effects[k%16].chars) }
+
+// Step returns the distance from one deleted character to the next, or 0 if
+// this kind deletes none.
+func (k Kind) Step() int32 { return int32(effects[k%16].step) }
+
+// effects lets a loop over a history treat inserts and deletes alike. They
+// alternate at random, so a branch between them costs more than either.
+var effects = [16]struct {
+	chars, step  int8
+	run, payload bool
+}{
+	Insert: {chars: 1, run: true}, InsertLines: {chars: 1, run: true},
+	Embed: {chars: 1, payload: true}, EmbedLines: {chars: 1, payload: true},
+	Delete: {step: 1, run: true}, Backspace: {step: -1, run: true},
+	Mark: {payload: true}, Field: {payload: true},
 }
 
 // An Op is a run of Len operations. Only text and deletes come in runs.
@@ -121,17 +135,17 @@ func IsStorable(t time.Time) bool { return t.Year() >= 0 && t.Year() <= 9999 }
 type Change struct {
 	ID          // of the first operation
 	Chars int32 // how many characters the replica had inserted before
+	// Check is [Checksum] of the replica's earlier operations, or 0. It shows a
+	// reused id even when no operation arrives twice.
+	Check uint32
 
 	Parents  []ID
 	Ops      []Op
-	Text     string    // what the Ops insert; a file stores it elsewhere
+	Text     []byte    // what the Ops insert; a file stores it elsewhere
 	Payloads []Payload // one for each Op that has one
 
 	// Meta is nil if this carries on the replica's previous change.
 	Meta *Meta
-	// Check is [Checksum] of the replica's earlier operations, or 0. It shows a
-	// reused id even when no operation arrives twice.
-	Check uint32
 }
 
 // Len returns the number of operations.
@@ -147,9 +161,7 @@ func (c *Change) Len() int {
 func (c *Change) Inserted() int {
 	n := 0
 	for _, op := range c.Ops {
-		if op.Kind.Inserts() {
-			n += int(op.Len)
-		}
+		n += int(op.Len * op.Kind.Chars())
 	}
 	return n
 }
@@ -205,7 +217,7 @@ func (c *Change) skip(n int) Change {
 			rest.Chars += skipped
 			op.Target = CharID{c.Replica, rest.Chars}
 		} else {
-			op.Target = op.Target.Plus(skipped * op.Kind.step())
+			op.Target = op.Target.Plus(skipped * op.Kind.Step())
 		}
 		if op.Len -= skipped; op.Len > 0 {
 			rest.Ops = append([]Op{op}, rest.Ops...)

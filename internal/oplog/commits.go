@@ -20,20 +20,21 @@ func (l *Log) Commits() (commits []Commit, of func(fugue.Char) (commit int, end 
 	for i := l.base.heads; i < len(l.segments); i++ {
 		s, end := &l.segments[i], l.endOf(i)
 		bySegment[i] = len(commits)
-		if len(s.parents) == 1 && s.forgotten == nil && !s.opens && s.parents[0] >= l.base.heads && l.ID(s.parents[0]).Replica == s.replica.id {
-			bySegment[i] = bySegment[l.segmentOf(s.parents[0])]
+		parents, named := l.parentsOf(s), l.appendParents(nil, i)
+		if len(parents) == 1 && len(named) == 1 && !s.opens && int(parents[0].segment) >= l.base.heads && named[0].Replica == s.replica.id {
+			bySegment[i] = bySegment[parents[0].segment]
 		} else {
-			commits = append(commits, Commit{Parents: l.parentsOf(s), Meta: *s.meta, Hidden: true})
+			commits = append(commits, Commit{Parents: named, Meta: *s.meta, Hidden: true})
 		}
 		c := &commits[bySegment[i]]
 		c.Last = l.ID(end.op - 1)
-		c.Hidden = !l.holdsCut(s.past) || c.Hidden && end.op == s.start.op+1 && l.entries[s.firstEntry].Kind == Join
+		c.Hidden = !l.holdsCut(l.seenBy(s)) || c.Hidden && end.op == s.start.op+1 && l.entries[s.firstEntry].Kind == Join
 	}
 	return commits, func(c fugue.Char) (int, fugue.Char) {
 		if c < l.base.chars {
 			return -1, l.base.chars
 		}
-		i := l.segmentIndexOfChar(c)
+		i := l.segmentOfChar(c, -1)
 		return bySegment[i], l.endOf(i).char
 	}
 }

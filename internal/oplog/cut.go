@@ -7,7 +7,7 @@ import (
 
 // Forget starts a snapshot of the cut with the given heads: what must remain of
 // its replicas. It sorts the other operations of p into stragglers and the rest.
-func (l *Log) Forget(heads []int, p Past) (s *Snapshot, stragglers, rest []Stretch) {
+func (l *Log) Forget(heads []Index, p Past) (s *Snapshot, stragglers, rest []Stretch) {
 	s, cut := new(Snapshot), l.PastOf(heads)
 	for _, id := range slices.Sorted(maps.Keys(l.replicas)) {
 		r, n := l.replicas[id], l.CountIn(cut, id)
@@ -21,13 +21,13 @@ func (l *Log) Forget(heads []int, p Past) (s *Snapshot, stragglers, rest []Stret
 		s.Replicas = append(s.Replicas, Forgotten{Holding{id, n, l.digestOf(r, n)}, l.progressAt(id, n).chars, meta.Author})
 	}
 	for _, head := range heads {
-		stamp := l.stampOf(head)
+		stamp := l.stampOf(l.placeOf(head))
 		s.Heads = append(s.Heads, Head{stamp.Replica, stamp.Lamport})
 	}
 	for stretch := range l.Between(cut, p) {
-		if seen := l.Before(stretch.From); slices.ContainsFunc(heads, func(head int) bool { return !l.Has(seen, head) }) {
+		if seen := l.Before(stretch.From); slices.ContainsFunc(heads, func(head Index) bool { return !l.Has(seen, head) }) {
 			stragglers = append(stragglers, stretch)
-			s.Stragglers = append(s.Stragglers, Straggler{Lamport: l.stampOf(stretch.From).Lamport})
+			s.Stragglers = append(s.Stragglers, Straggler{Lamport: l.stampOf(l.placeOf(stretch.From)).Lamport})
 		} else {
 			rest = append(rest, stretch)
 		}
@@ -36,9 +36,9 @@ func (l *Log) Forget(heads []int, p Past) (s *Snapshot, stragglers, rest []Stret
 }
 
 // Before returns what the author of an operation had seen.
-func (l *Log) Before(op int) Past {
+func (l *Log) Before(op Index) Past {
 	if s := &l.segments[l.segmentOf(op)]; s.start.op == op {
-		return s.past
+		return l.seenBy(s)
 	}
-	return l.PastOf([]int{op - 1})
+	return l.PastOf([]Index{op - 1})
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"unicode/utf8"
 )
 
 // A digest sums a hash of each of a replica's first operations. A sum does not
@@ -54,43 +55,54 @@ func (c *Change) digest(n int) (sum uint64) {
 		}
 	}
 	seq, last, text, payloads := c.Seq, CharID{c.Replica, c.Chars}, c.Text, c.Payloads
-	for _, op := range c.Ops {
-		if op.Len = int32(min(int(op.Len), c.Seq+n-seq)); op.Len == 0 {
-			break
-		}
+	for i := 0; i < len(c.Ops) && seq < c.Seq+n; i++ {
+		op := &c.Ops[i]
+		length := min(int(op.Len), c.Seq+n-seq)
 		var data uint64
 		if op.Kind.HasPayload() {
 			data, payloads = payloads[0].hash(), payloads[1:]
 		}
 		if op.Kind.Inserts() {
-			size := RuneOffset(text, int(op.Len))
-			for _, r := range text[:size] {
-				sum += hashOp(seq, op.Kind, op.Target, data+uint64(r))
-				seq, last = seq+1, last.Plus(1)
-				op.Target = last
-			}
-			text = text[size:]
-			continue
+			var hashes uint64
+			hashes, text = hashText(seq, op, last, data, text, length)
+			sum, last = sum+hashes, last.Plus(int32(length))
+		} else {
+			sum += hashRun(seq, op, data, length)
 		}
-		step := op.Kind.step()
-		if op.Kind == Backspace {
-			op.Kind = Delete
-		}
-		for range op.Len {
-			sum += hashOp(seq, op.Kind, op.Target, data)
-			seq, op.Target = seq+1, op.Target.Plus(step)
-		}
+		seq += length
+	}
+	return sum
+}
+
+// hashText sums the hashes of an op's first n inserts, whose author's previous
+// character is last, and returns the text after them.
+func hashText(seq int, op *Op, last CharID, data uint64, text []byte, n int) (sum uint64, rest []byte) {
+	at := 0
+	for i, left := 0, op.Target; i < n; i++ {
+		r, size := utf8.DecodeRune(text[at:])
+		sum += hashOp(seq+i, op.Kind, left, data+uint64(r))
+		at, left = at+size, last.Plus(int32(i+1))
+	}
+	return sum, text[at:]
+}
+
+// hashRun is hashText for an op that inserts nothing.
+func hashRun(seq int, op *Op, data uint64, n int) (sum uint64) {
+	kind := op.Kind
+	if kind == Backspace {
+		kind = Delete
+	}
+	for i := range n {
+		sum += hashOp(seq+i, kind, op.Target.Plus(int32(i)*op.Kind.Step()), data)
 	}
 	return sum
 }
 
 func (l *Log) digestBetween(r *replica, from, to int) (sum uint64) {
-	var stretches [2]Stretch
-	var ops [2]Op
-	for _, s := range l.appendStretches(stretches[:0], r.id, from, to) {
-		c := l.change(s, ops[:0])
-		c.Text = string(l.textOf(s))
-		sum += c.digest(s.To - s.From)
+	b := NewBatch()
+	defer b.Release()
+	for _, s := range l.appendStretches(make([]Stretch, 0, 2), r.id, from, to) {
+		sum += l.export(b, s).digest(int(s.To - s.From))
 	}
 	return sum
 }
@@ -109,6 +121,9 @@ const milestone = 1024
 // digestOf returns the digest of a replica's first n operations, which must
 // include the forgotten ones.
 func (l *Log) digestOf(r *replica, n int) uint64 {
+	if r.digest.ops == n {
+		return r.digest.sum
+	}
 	passed := (n - r.forgotten.ops) / milestone
 	at := func(i int) digest {
 		if i == 0 {

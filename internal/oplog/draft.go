@@ -45,8 +45,9 @@ func (d *Draft) Len() int {
 	return n
 }
 
-// Size returns the most that committing adds to [Log.Size].
-func (d *Draft) Size() int { return d.size }
+// Size returns the most that committing on top of some parents adds to [Log.Size],
+// but for a few bytes for each line of edits concurrent with those.
+func (d *Draft) Size(parents []Index) int { return d.size + parentsSize(len(parents)) }
 
 func (d *Draft) add(kind Kind, target fugue.Char, n int32) {
 	d.entries = append(d.entries, Entry{Target: target, Action: Action{Len: n, Kind: kind}})
@@ -82,12 +83,14 @@ func (d *Draft) Insert(kind Kind, left fugue.Char, op delta.Op) (first, last fug
 
 // Delete removes n characters of the log, numbered from first.
 func (d *Draft) Delete(first fugue.Char, n int32) {
+	last := first + fugue.Char(n) - 1
 	if i := len(d.entries) - 1; i >= 0 && d.entries[i].Kind == Delete && first == d.entries[i].Target+fugue.Char(d.entries[i].Len) {
 		d.entries[i].Len += n
-		d.size += int(n)
+		d.size += int(n) + d.log.breaksSize(first-1, last)
 		return
 	}
 	d.add(Delete, first, n)
+	d.size += d.log.breaksSize(first, last)
 }
 
 // Mark adds a mark. The log stamps it.
@@ -115,7 +118,7 @@ func (d *Draft) Commit() {
 		}
 		d.log.add(e.Kind, e.Target, e.Len, m)
 	}
-	appendText(&d.log.Text, d.text, int(d.next-first))
+	d.log.Text.Append(d.text, int(d.next-first))
 	d.log.entries, d.log.marks = grow.Double(d.log.entries, len(d.marks)), grow.Double(d.log.marks, len(d.marks))
 	for i := range d.marks {
 		d.log.add(Mark, 0, 1, &d.marks[i])
@@ -127,14 +130,14 @@ func (d *Draft) Commit() {
 
 // Change returns the operations as a replica would have sent them, had it made
 // them on top of the given parents.
-func (d *Draft) Change(replica uint64, parents []int) Change {
+func (d *Draft) Change(replica uint64, parents []Index) Change {
 	l := d.log
 	made := l.progressAt(replica, l.CountIn(l.PastOf(parents), replica))
 	name := d.namer(func(n int32) CharID { return CharID{replica, made.chars + n} })
 	return Change{
 		ID: ID{replica, made.ops}, Chars: made.chars, Parents: l.IDs(parents),
 		Ops:  append(d.ops(name), slices.Repeat([]Op{{Len: 1, Kind: Mark}}, len(d.marks))...),
-		Text: string(d.text), Payloads: slices.Collect(d.named(name)),
+		Text: d.text, Payloads: slices.Collect(d.named(name)),
 	}
 }
 
@@ -148,7 +151,7 @@ func (l *Log) progressAt(id uint64, n int) progress {
 		return r.progress
 	}
 	s := &l.segments[r.segments[l.segmentOfSeq(r, n)]]
-	return progress{n, s.chars + int32(l.pointAt(s.start.op+n-s.seq).char-s.start.char)}
+	return progress{n, s.chars + int32(l.pointAt(s.start.op+Index(n-s.seq)).char-s.start.char)}
 }
 
 // namer returns what names characters, with own naming the draft's nth.
@@ -164,7 +167,11 @@ func (d *Draft) namer(own func(n int32) CharID) func(fugue.Char) CharID {
 // ops returns the entries, which leave out the marks.
 func (d *Draft) ops(name func(fugue.Char) CharID) (ops []Op) {
 	for _, e := range d.entries {
-		ops = d.log.appendNamed(ops, e, name)
+		if e.Kind.Inserts() {
+			ops = appendOp(ops, name(e.Target), e.Action)
+		} else {
+			ops = d.log.appendNamed(ops, e)
+		}
 	}
 	return ops
 }
@@ -184,7 +191,7 @@ func (d *Draft) named(name func(fugue.Char) CharID) iter.Seq[Payload] {
 
 // Hash derives a replica id from the operations and their parents. Replicas
 // that make the same edit to the same version get the same id.
-func (d *Draft) Hash(parents []int) uint64 {
+func (d *Draft) Hash(parents []Index) uint64 {
 	b := make([]byte, 0, 64+32*len(d.marks))
 	put := func(replica uint64, n int) { b = binary.AppendVarint(binary.AppendUvarint(b, replica), int64(n)) }
 	putText := func(s string) { b = append(binary.AppendUvarint(b, uint64(len(s))), s...) }

@@ -1,98 +1,124 @@
 package oplog
 
 import (
+	"iter"
+
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 	"github.com/descant-text/descant/marks"
 )
 
-// Changes returns stretches of the log without their text, as a file holds them.
-func (l *Log) Changes(stretches []Stretch) []Change {
-	entries := 0
-	for _, s := range stretches {
-		entries += l.entryOf(s.To-1) - l.entryOf(s.From) + 1
+// Export returns stretches of the log as changes. Their text is the log's own,
+// and holds until the log next changes.
+func (l *Log) Export(stretches iter.Seq[Stretch]) *Batch {
+	b := NewBatch()
+	for stretch := range stretches {
+		l.export(b, stretch)
 	}
-	changes, ops := make([]Change, len(stretches)), make([]Op, 0, entries)
-	for i, s := range stretches {
-		changes[i] = l.change(s, ops)
-		ops = changes[i].Ops[len(changes[i].Ops):]
-	}
-	return changes
+	return b
 }
 
-// WithText is like Changes, but includes the text.
-func (l *Log) WithText(stretches []Stretch) []Change {
-	changes := l.Changes(stretches)
-	for i, s := range stretches {
-		changes[i].Text = string(l.textOf(s))
+func (l *Log) export(b *Batch, stretch Stretch) *Change {
+	i := l.segmentOf(stretch.From)
+	s, c, first := &l.segments[i], b.Add(), int(l.segments[i].firstEntry)
+	parents, ops, payloads := len(b.Parents), len(b.Ops), len(b.Payloads)
+	c.ID = ID{s.replica.id, s.seq + int(stretch.From-s.start.op)}
+	last := l.entryIn(i, stretch.To-1)
+	if stretch.From > s.start.op {
+		if b.Parents, first = append(b.Parents, ID{c.Replica, c.Seq - 1}), last; l.entries[last].Op > stretch.From {
+			first = l.entryIn(i, stretch.From)
+		}
+	} else if b.Parents = l.appendParents(b.Parents, i); s.opens {
+		c.Meta = s.meta
 	}
-	return changes
+	entries := l.entries[first : last+1]
+	from, to := entries[0].charAt(stretch.From), entries[len(entries)-1].charAt(stretch.To)
+	c.Chars, c.Text = s.chars+int32(from-s.start.char), l.Text.Slice(from, int32(to-from))
+	l.exportOps(b, entries, stretch)
+	c.Parents, c.Ops, c.Payloads = b.Parents[parents:], b.Ops[ops:], b.Payloads[payloads:]
+	return c
 }
 
-// Update is like WithText, but adds a check to each replica's first change.
-// The stretches must be ascending.
-func (l *Log) Update(stretches []Stretch) []Change {
-	changes := l.WithText(stretches)
+// exportOps adds the parts of some entries that lie within a stretch.
+func (l *Log) exportOps(b *Batch, entries []Entry, within Stretch) {
+	b.Ops = grow.Double(b.Ops, len(entries))
+	for ; len(entries) > 0; entries = entries[1:] {
+		e := entries[0].within(within.From, within.To)
+		if e.Kind.HasPayload() {
+			b.Payloads = append(grow.Double(b.Payloads, 1), l.payloadOf(e))
+		}
+		b.Ops = l.appendNamed(b.Ops, e)
+		if len(entries) > 2 {
+			ops := len(b.Ops)
+			b.Ops = l.appendNear(b.Ops, entries[1:len(entries)-1])
+			entries = entries[len(b.Ops)-ops:]
+		}
+	}
+}
+
+// appendNear appends entries while they are runs within the span that was last
+// looked up, and so need no search.
+func (l *Log) appendNear(ops []Op, entries []Entry) []Op {
+	if l.recent.span >= len(l.spans) {
+		return ops
+	}
+	s := l.spans[l.recent.span]
+	id, size := s.replica.id, uint32(l.spanEnd(l.recent.span)-s.char)
+	for i := range entries {
+		e := &entries[i]
+		near := uint32(e.Target - s.char)
+		if far := near + uint32((e.Len-1)*e.Kind.Step()); max(near, far) >= size || !e.Kind.IsRun() {
+			break
+		}
+		ops = append(ops, Op{CharID{id, s.index + int32(near)}, e.Len, e.Kind})
+	}
+	return ops
+}
+
+func (l *Log) payloadOf(e Entry) Payload {
+	switch e.Kind {
+	case Mark:
+		return PayloadOf(&l.marks[e.Target].Mark, l.CharID)
+	case Field:
+		return PayloadOf(&l.fields[e.Target].Mark, l.CharID)
+	}
+	embed := l.Embeds(e.Char, 1)[0]
+	return Payload{Key: embed.Type, Value: embed.Value}
+}
+
+// Update exports ascending stretches, with a check on each replica's first change.
+func (l *Log) Update(stretches []Stretch) *Batch {
+	b := NewBatch()
 	l.updates++
-	for i := range changes {
-		c := &changes[i]
-		r := l.replicas[c.Replica]
+	for _, stretch := range stretches {
+		c := l.export(b, stretch)
+		r := l.find(c.Replica)
 		if c.Seq > 0 && r.update != l.updates {
 			c.Check = Checksum(l.digestOf(r, c.Seq))
 			r.absorb(c)
 		}
 		r.update = l.updates
 	}
-	return changes
-}
-
-func (l *Log) textOf(s Stretch) []byte {
-	first := l.pointAt(s.From).char
-	return l.Text.Slice(first, int32(l.pointAt(s.To).char-first))
-}
-
-// change exports a stretch, appending its ops to an empty buffer.
-func (l *Log) change(stretch Stretch, ops []Op) Change {
-	s := &l.segments[l.segmentOf(stretch.From)]
-	c := Change{
-		ID:    ID{s.replica.id, s.seq + stretch.From - s.start.op},
-		Chars: s.chars + int32(l.pointAt(stretch.From).char-s.start.char),
-		Ops:   ops,
-	}
-	if stretch.From > s.start.op {
-		c.Parents = []ID{{c.Replica, c.Seq - 1}}
-	} else if c.Parents = l.parentsOf(s); s.opens {
-		c.Meta = s.meta
-	}
-	for e := range l.Entries(stretch.From, stretch.To) {
-		switch e.Kind {
-		case Embed, EmbedLines:
-			embed := l.Embeds(e.Char, 1)[0]
-			c.Payloads = append(c.Payloads, Payload{Key: embed.Type, Value: embed.Value})
-		case Mark:
-			c.Payloads = append(c.Payloads, PayloadOf(&l.marks[e.Target].Mark, l.CharID))
-		case Field:
-			c.Payloads = append(c.Payloads, PayloadOf(&l.fields[e.Target].Mark, l.CharID))
-		}
-		c.Ops = l.appendNamed(c.Ops, e, l.CharID)
-	}
-	return c
+	return b
 }
 
 // appendNamed appends an entry with its target named for every replica.
-func (l *Log) appendNamed(ops []Op, e Entry, name func(fugue.Char) CharID) []Op {
+func (l *Log) appendNamed(ops []Op, e Entry) []Op {
 	switch {
 	case e.Kind.Inserts():
-		return append(ops, Op{name(e.Target), e.Len, e.Kind})
+		return appendOp(ops, l.CharID(e.Target), e.Action)
 	case !e.Kind.Deletes():
-		return append(ops, Op{Len: 1, Kind: e.Kind})
+		return appendOp(ops, CharID{}, e.Action)
 	}
 	for e.Len > 0 {
 		id, span := l.nameChar(e.Target)
-		n := min(e.Len, l.room(span, e.Target, e.Kind.step()))
-		ops, e = append(ops, Op{id, n, e.Kind}), e.skip(n)
+		n := min(e.Len, l.room(span, e.Target, e.Kind.Step()))
+		ops, e = appendOp(ops, id, Action{Len: n, Kind: e.Kind}), e.skip(n)
 	}
 	return ops
 }
+
+func appendOp(ops []Op, target CharID, a Action) []Op { return append(ops, Op{target, a.Len, a.Kind}) }
 
 // PayloadOf returns a mark or field with its anchors named for every replica.
 func PayloadOf(m *marks.Mark, name func(fugue.Char) CharID) Payload {

@@ -1,27 +1,53 @@
 package oplog
 
 import (
-	"iter"
-
 	"github.com/descant-text/descant/fugue"
 )
 
 var _ fugue.History = (*Log)(nil)
 
-// Edits iterates over the inserts and deletes of the whole log.
-func (l *Log) Edits() iter.Seq[fugue.Edit] {
-	return func(yield func(fugue.Edit) bool) {
-		for _, e := range l.entries {
-			edit := fugue.Edit{Char: e.Deleted(), Len: e.Len, Delete: e.Kind.Deletes(), Concurrent: e.Concurrent}
-			if (e.Kind.Inserts() || edit.Delete) && !yield(edit) {
-				return
+// Build applies the log's inserts and deletes to an empty sequence, as far as a
+// [fugue.Builder] can, and returns the index of the first that it left.
+func (l *Log) Build(seq *fugue.Sequence) Index {
+	b := fugue.NewBuilder()
+	for i := range l.segments {
+		s, entries := &l.segments[i], l.entriesOf(i)
+		seen := s.floor.char
+		if seen == s.start.char {
+			seen = fugue.End
+		}
+		for i := range entries {
+			if e := &entries[i]; e.Kind.Inserts() {
+				b.Insert(e.Target, e.Len, seen)
+			} else if e.Kind.Deletes() {
+				b.Delete(e.Deleted(), e.Len)
 			}
 		}
 	}
+	if b.Build(seq, l); seq.Next() < l.next.char {
+		return l.insertOf(seq.Next()).Op
+	}
+	return l.next.op
+}
+
+// IsConcurrent reports whether the author of an operation had not seen
+// everything before it in the log.
+func (l *Log) IsConcurrent(op Index) bool {
+	s := &l.segments[l.segmentOf(op)]
+	return s.floor.op < s.start.op
+}
+
+// authorOf returns the segment that inserted c. Placement asks about one
+// character many times, and about others in between.
+func (l *Log) authorOf(c fugue.Char) *segment {
+	l.recent.author = l.segmentOfChar(c, l.recent.author)
+	return &l.segments[l.recent.author]
 }
 
 func (l *Log) insertOf(c fugue.Char) *Entry {
-	return &l.entries[lastWhere(len(l.entries), func(i int) bool { return l.entries[i].Char <= c })]
+	l.recent.author = l.segmentOfChar(c, l.recent.author)
+	entries := l.entriesOf(l.recent.author)
+	return &entries[lastWhere(len(entries), func(i int) bool { return entries[i].Char <= c })]
 }
 
 // Origins implements [fugue.History].
@@ -38,15 +64,15 @@ func (l *Log) Origins(c fugue.Char) (left, right fugue.Char) {
 
 // Saw implements [fugue.History].
 func (l *Log) Saw(c, other fugue.Char) bool {
-	s := l.segmentOfChar(c)
-	return other < c && (other >= s.start.char || l.HasChar(s.past, other))
+	s := l.authorOf(c)
+	return other < c && (other >= s.start.char || l.HasChar(l.seenBy(s), other))
 }
 
 // Unseen implements [fugue.History].
 func (l *Log) Unseen(c fugue.Char) (from, to fugue.Char) {
-	s := l.segmentOfChar(c)
-	from = s.past.floor.char
-	for _, t := range s.past.tips {
+	s := l.authorOf(c)
+	from = s.floor.char
+	for _, t := range l.seenBy(s).tips {
 		from = max(from, t.end.char)
 	}
 	if c == s.start.char {
@@ -57,5 +83,5 @@ func (l *Log) Unseen(c fugue.Char) (from, to fugue.Char) {
 
 // Tie implements [fugue.History].
 func (l *Log) Tie(c fugue.Char) fugue.Tie {
-	return fugue.Tie{WholeLines: l.insertOf(c).Kind.wholeLines(), Replica: l.segmentOfChar(c).replica.id}
+	return fugue.Tie{WholeLines: l.insertOf(c).Kind.wholeLines(), Replica: l.authorOf(c).replica.id}
 }

@@ -1,12 +1,14 @@
 package oplog
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
 	"slices"
 
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 )
 
 // A span ties local characters, up to the next span, to one replica's.
@@ -16,16 +18,15 @@ type span struct {
 	replica *replica
 }
 
-// claimChars gives the characters inserted next to the writer.
-func (l *Log) claimChars() {
-	index := l.writer.chars + 1
-	if n := len(l.spans); n > 0 {
-		if s := l.spans[n-1]; s.replica == l.writer && s.index+int32(l.next.char-s.char) == index {
-			return
-		}
-	}
-	l.writer.spans = append(l.writer.spans, int32(len(l.spans)))
-	l.spans = append(l.spans, span{l.next.char, index, l.writer})
+// ownsLastSpan reports whether the writer's next characters would go on from the
+// last span. One from a snapshot never does, as its end may have been dropped.
+func (l *Log) ownsLastSpan() bool {
+	return l.next.char > l.base.chars && l.spans[len(l.spans)-1].replica == l.writer
+}
+
+func (l *Log) addSpan(r *replica, index int32) {
+	r.spans = append(grow.Double(r.spans, 1), int32(len(l.spans)))
+	l.spans = append(grow.Double(l.spans, 1), span{l.next.char, index, r})
 }
 
 func (l *Log) spanEnd(i int) fugue.Char {
@@ -56,9 +57,10 @@ func (l *Log) CharID(c fugue.Char) CharID {
 }
 
 func (l *Log) nameChar(c fugue.Char) (id CharID, span int) {
-	span = lastWhere(len(l.spans), func(i int) bool { return l.spans[i].char <= c })
-	s := &l.spans[span]
-	return CharID{s.replica.id, s.index + int32(c-s.char)}, span
+	spans := l.spans
+	l.recent.span = lastNear(l.recent.span, len(spans), func(i int) bool { return spans[i].char <= c })
+	s := &spans[l.recent.span]
+	return CharID{s.replica.id, s.index + int32(c-s.char)}, l.recent.span
 }
 
 // Char returns the local number of a character or of an end of the document.
@@ -75,10 +77,7 @@ func (l *Log) Char(id CharID) (fugue.Char, error) {
 }
 
 func (l *Log) findChar(id CharID) (c fugue.Char, span int, err error) {
-	r := l.writer
-	if r == nil || r.id != id.Replica {
-		r = l.replicas[id.Replica]
-	}
+	r := l.find(id.Replica)
 	if r == nil || id.Index < 1 || id.Index > r.chars {
 		return 0, 0, ErrUnknownVersion
 	}
@@ -144,17 +143,23 @@ func (l *Log) distanceToKept(id CharID) int32 {
 
 // spanOf returns the last of r.spans that starts no later than an index, or -1.
 func (l *Log) spanOf(r *replica, index int32) int {
-	return lastWhere(len(r.spans), func(i int) bool { return l.spans[r.spans[i]].index <= index })
+	spans, own := l.spans, r.spans
+	r.recent = lastNear(r.recent, len(own), func(i int) bool { return spans[own[i]].index <= index })
+	return r.recent
 }
 
 // ID returns the name of an operation on every replica.
-func (l *Log) ID(op int) ID {
-	s := &l.segments[l.segmentOf(op)]
-	return ID{s.replica.id, s.seq + op - s.start.op}
+func (l *Log) ID(op Index) ID { return l.nameOp(l.placeOf(op)) }
+
+func (l *Log) placeOf(op Index) place { return place{op, int32(l.segmentOf(op))} }
+
+func (l *Log) nameOp(p place) ID {
+	s := &l.segments[p.segment]
+	return ID{s.replica.id, s.seq + int(p.op-s.start.op)}
 }
 
 // IDs names several operations.
-func (l *Log) IDs(ops []int) []ID {
+func (l *Log) IDs(ops []Index) []ID {
 	ids := make([]ID, len(ops))
 	for i, op := range ops {
 		ids[i] = l.ID(op)
@@ -162,45 +167,70 @@ func (l *Log) IDs(ops []int) []ID {
 	return ids
 }
 
-func (l *Log) parentsOf(s *segment) []ID { return append(l.IDs(s.parents), s.forgotten...) }
+func (l *Log) appendPlaces(buf []place, ops []Index) []place {
+	for _, op := range ops {
+		buf = append(buf, l.placeOf(op))
+	}
+	return buf
+}
 
-// Op returns the index of an operation. The error wraps [ErrUnknownVersion] or
-// [ErrCompacted].
-func (l *Log) Op(id ID) (int, error) {
-	r := l.replicas[id.Replica]
+// appendParents appends the parents of a segment, the forgotten ones included.
+func (l *Log) appendParents(ids []ID, segment int) []ID {
+	for _, parent := range l.parentsOf(&l.segments[segment]) {
+		ids = append(ids, l.nameOp(parent))
+	}
+	if straggler := segment - l.base.heads; straggler < len(l.base.forgotten) {
+		ids = append(ids, l.base.forgotten[straggler]...)
+	}
+	return ids
+}
+
+// findOp returns the place of an operation. The error wraps [ErrUnknownVersion]
+// or [ErrCompacted].
+func (l *Log) findOp(id ID) (place, error) {
+	r := l.find(id.Replica)
 	if r == nil || id.Seq < 0 || id.Seq >= r.ops {
-		return 0, fmt.Errorf("%w: this document lacks %v", ErrUnknownVersion, id)
+		return place{}, fmt.Errorf("%w: this document lacks %v", ErrUnknownVersion, id)
 	}
 	i := l.segmentOfSeq(r, id.Seq)
 	if i < 0 {
-		return 0, fmt.Errorf("%v %w", id, ErrCompacted)
+		return place{}, fmt.Errorf("%v %w", id, ErrCompacted)
 	}
 	s := &l.segments[r.segments[i]]
-	return s.start.op + id.Seq - s.seq, nil
+	return place{s.start.op + Index(id.Seq-s.seq), r.segments[i]}, nil
 }
 
 // segmentOfSeq returns an index into r.segments, or -1.
 func (l *Log) segmentOfSeq(r *replica, seq int) int {
-	return lastWhere(len(r.segments), func(i int) bool { return l.segments[r.segments[i]].seq <= seq })
+	segments, own := l.segments, r.segments
+	return lastNear(len(own)-1, len(own), func(i int) bool { return segments[own[i]].seq <= seq })
 }
 
-// Ops appends the indexes of operations to buf, ascending and each once.
-func (l *Log) Ops(buf []int, ids []ID) ([]int, error) {
+// findOps appends the places of distinct operations to an empty buffer, ascending.
+func (l *Log) findOps(buf []place, ids []ID) ([]place, error) {
 	for _, id := range ids {
-		op, err := l.Op(id)
+		p, err := l.findOp(id)
 		if err != nil {
 			return nil, err
 		}
-		buf = append(buf, op)
+		buf = append(buf, p)
 	}
-	slices.Sort(buf)
-	return slices.Compact(buf), nil
+	sortPlaces(buf)
+	return buf, nil
+}
+
+func sortPlaces(p []place) {
+	if len(p) > 2 {
+		slices.SortFunc(p, func(a, b place) int { return cmp.Compare(a.op, b.op) })
+	} else if len(p) == 2 && p[0].op > p[1].op {
+		p[0], p[1] = p[1], p[0]
+	}
 }
 
 // appendStretches appends a replica's operations with sequence numbers in [from, to)
 // to buf, leaving out those older than the cut.
 func (l *Log) appendStretches(buf []Stretch, id uint64, from, to int) []Stretch {
-	r := l.replicas[id]
+	r := l.find(id)
 	if r == nil {
 		return buf
 	}
@@ -210,9 +240,8 @@ func (l *Log) appendStretches(buf []Stretch, id uint64, from, to int) []Stretch 
 		if s.seq >= to {
 			break
 		}
-		start := s.start.op - s.seq // where the replica's operation 0 would be
-		if part := (Stretch{max(start+from, s.start.op), min(start+to, l.endOf(int(i)).op)}); part.From < part.To {
-			buf = append(buf, part)
+		if first, end := max(from-s.seq, 0), min(to-s.seq, int(l.endOf(int(i)).op-s.start.op)); first < end {
+			buf = append(buf, Stretch{s.start.op + Index(first), s.start.op + Index(end)})
 		}
 	}
 	return buf

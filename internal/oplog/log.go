@@ -22,15 +22,20 @@ import (
 
 // The bytes that [Log.Size] charges, counting what the sequence takes too.
 const (
-	indexSize   = 4  // for a character, beside its text
-	tipSize     = 24 // also for an op that a delete becomes
+	indexSize   = 4 // for a character, beside its text
+	tipSize     = 24
+	parentSize  = 32
 	runSize     = 80
-	segmentSize = 320
+	segmentSize = 320 // with up to two parents
 )
 
 // EditSize returns the most that one run of n operations, which inserts some
 // bytes of text, can add to [Log.Size].
 func EditSize(n, text int) int { return segmentSize + runSize + (1+indexSize)*n + text }
+
+// parentsSize returns what the parents of a segment add to its size. A thousand
+// replicas that each merge the others have a million between them.
+func parentsSize(n int) int { return parentSize * max(n-2, 0) }
 
 func payloadSize(key string, value delta.Value) int {
 	return 2*runSize + len(key) + len(value.String())
@@ -40,39 +45,56 @@ func payloadSize(key string, value delta.Value) int {
 type Log struct {
 	Text Text
 
-	next     point // of the next operation
+	next     point    // of the next operation
+	writer   *replica // of the last segment
 	entries  []Entry
 	segments []segment
-	recent   int // the segment last looked up
+	parents  []place // of the segments, in turn
+	tips     []tip   // of the pasts of the segments, in turn
 	spans    []span
 	embeds   []PlacedEmbed
 	marks    []Write
 	fields   []Write
-	payload  int // the size of embeds, marks, fields and metadata
+	payload  int // the part of Size that does not follow from the lengths above
 
 	replicas map[uint64]*replica
-	writer   *replica // of the last segment
-	updates  int      // how many have been made
+	updates  int // how many have been made
 
 	// heads holds the operations with no child, ascending, except for the
 	// newest operation, which is always a head.
-	heads   []int
-	retired []int   // former heads, for Rollback
-	chains  []int32 // the last segment of each chain
+	heads  []Index
+	chains []chain
 
-	base base
+	// Questions come in clusters, so each search starts from its last answer.
+	recent struct {
+		segment, author, span int
+		replica               *replica
+	}
+
+	checkpoint checkpoint
+	base       base
 }
+
+// An Index names an operation by its place in one Log.
+type Index int32
 
 // A point is a place in the log, as the numbers of operations and of
 // characters before it.
 type point struct {
-	op   int
+	op   Index
 	char fugue.Char
+}
+
+// A place is the index of an operation, and of its segment. Places are looked
+// up once and passed on, since that is a search.
+type place struct {
+	op      Index
+	segment int32
 }
 
 // An Entry is a run of operations in local numbers.
 type Entry struct {
-	Op     int        // the index of the first
+	Op     Index      // the index of the first
 	Char   fugue.Char // the first character that it inserts, or else the next unused one
 	Target fugue.Char // as in an Op; for a mark or a field, its number
 	Action
@@ -83,22 +105,17 @@ type Entry struct {
 type Action struct {
 	Len  int32
 	Kind Kind
-	// Concurrent is set if its author had not seen everything before it in the log.
-	Concurrent bool
 }
 
-// Deleted returns the lowest of the Len characters that e deletes, or else its target.
+// Deleted returns the lowest of the Len characters that e deletes.
 func (e Entry) Deleted() fugue.Char {
-	if e.Kind == Backspace {
-		return e.Target - fugue.Char(e.Len) + 1
-	}
-	return e.Target
+	return e.Target + fugue.Char(min(0, (e.Len-1)*e.Kind.Step()))
 }
 
 // A Write is a mark or, with no anchors, a field.
 type Write struct {
 	marks.Mark
-	Op int // negative if it is older than the cut
+	Op Index // negative if it is older than the cut
 }
 
 // A PlacedEmbed is an embed and the character that stands for it.
@@ -111,21 +128,30 @@ type PlacedEmbed struct {
 // but the first has its predecessor as its only parent.
 type segment struct {
 	start      point
-	firstEntry int
 	replica    *replica
 	seq        int
-	chars      int32 // inserted by the replica before
 	lamport    int
+	chars      int32 // inserted by the replica before
+	firstEntry int32
 
-	parents   []int
-	forgotten []ID // parents lost to compaction
-	past      Past // of the first operation
-	chain     int32
-	previous  int32 // the segment before it in its chain, or -1
+	// Of the first operation: its parents, and the floor and tips of its past.
+	parents, tips extent
+	floor         point
+
+	chain    int32
+	previous int32 // the segment before it in its chain, or -1
 
 	meta  *Meta // never nil
 	opens bool  // it does not carry on the replica's previous change
 }
+
+// An extent is a part of one of the log's lists.
+type extent struct{ from, to int32 }
+
+func (l *Log) parentsOf(s *segment) []place { return l.parents[s.parents.from:s.parents.to] }
+
+// seenBy returns what the author of a segment had seen before it.
+func (l *Log) seenBy(s *segment) Past { return Past{s.floor, l.tips[s.tips.from:s.tips.to]} }
 
 type replica struct {
 	id uint64
@@ -133,6 +159,7 @@ type replica struct {
 	meta     *Meta
 	segments []int32
 	spans    []int32 // by Index
+	recent   int     // the one of spans that was last looked up
 
 	forgotten  digest   // covers the operations older than the cut
 	milestones []uint64 // the digests at regular counts after that
@@ -152,27 +179,38 @@ var noMeta = new(Meta)
 func New() *Log {
 	l := &Log{next: point{0, fugue.Start + 1}, replicas: map[uint64]*replica{}}
 	l.base.chars = l.next.char
-	l.Text.Reset([]byte{0})
+	l.Text.reset([]byte{0}, 1)
 	return l
 }
 
 // Len returns the number of operations, which is the index of the next.
-func (l *Log) Len() int { return l.next.op }
+func (l *Log) Len() Index { return l.next.op }
 
 // NextChar returns the number of the next character to be inserted.
 func (l *Log) NextChar() fugue.Char { return l.next.char }
 
 // Size estimates the bytes that the log takes in memory.
 func (l *Log) Size() int {
-	return l.next.op + indexSize*int(l.next.char) + len(l.Text.bytes) + runSize*len(l.entries) + segmentSize*len(l.segments) + l.payload
+	return int(l.next.op) + indexSize*int(l.next.char) + len(l.Text.bytes) + runSize*len(l.entries) + segmentSize*len(l.segments) + l.payload
 }
 
 // Count returns the number of operations that a replica has made.
 func (l *Log) Count(id uint64) int {
-	if r := l.replicas[id]; r != nil {
+	if r := l.find(id); r != nil {
 		return r.ops
 	}
 	return 0
+}
+
+// find returns a replica, or nil if the log holds nothing of it.
+func (l *Log) find(id uint64) *replica {
+	if l.writer != nil && l.writer.id == id {
+		return l.writer
+	}
+	if r := l.recent.replica; r == nil || r.id != id {
+		l.recent.replica = l.replicas[id]
+	}
+	return l.recent.replica
 }
 
 // Marks returns the marks in order of arrival. Callers must not change them.
@@ -186,23 +224,28 @@ func (l *Log) Embeds(first fugue.Char, n int32) []PlacedEmbed {
 	return l.embeds[l.embedFrom(first):l.embedFrom(first+fugue.Char(n))]
 }
 
-// Part returns how many of n characters from first on make one op of a Delta:
-// an embed, or the text up to the next.
-func (l *Log) Part(first fugue.Char, n int32) (int32, *delta.Embed) {
-	if l.embeds == nil {
-		return n, nil
-	}
-	return l.partAmongEmbeds(first, n)
-}
+// HasEmbeds reports whether any character is an embed.
+func (l *Log) HasEmbeds() bool { return len(l.embeds) > 0 }
 
-func (l *Log) partAmongEmbeds(first fugue.Char, n int32) (int32, *delta.Embed) {
-	switch i := l.embedFrom(first); {
-	case i == len(l.embeds):
-		return n, nil
-	case l.embeds[i].Char == first:
-		return 1, &l.embeds[i].Embed
-	default:
-		return min(n, int32(l.embeds[i].Char-first)), nil
+// Parts iterates over the parts of a run that each make one op of a Delta: an
+// embed, or the text up to the next.
+func (l *Log) Parts(r fugue.Run) iter.Seq2[fugue.Run, *delta.Embed] {
+	return func(yield func(fugue.Run, *delta.Embed) bool) {
+		for rest, embeds := r, l.embeds[l.embedFrom(r.First):]; rest.Len > 0; {
+			var embed *delta.Embed
+			part := rest
+			switch {
+			case len(embeds) == 0:
+			case embeds[0].Char == rest.First:
+				part.Len, embed, embeds = 1, &embeds[0].Embed, embeds[1:]
+			default:
+				part.Len = min(rest.Len, int32(embeds[0].Char-rest.First))
+			}
+			if !yield(part, embed) {
+				return
+			}
+			rest.First, rest.Len = rest.First+fugue.Char(part.Len), rest.Len-part.Len
+		}
 	}
 }
 
@@ -211,30 +254,35 @@ func (l *Log) embedFrom(c fugue.Char) int {
 }
 
 // Entries iterates over the operations with indexes in [from, to).
-func (l *Log) Entries(from, to int) iter.Seq[Entry] {
+func (l *Log) Entries(from, to Index) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		if from = max(from, l.base.heads); from >= to {
+		if from = max(from, Index(l.base.heads)); from >= to {
 			return
 		}
 		for _, e := range l.entries[l.entryOf(from):] {
-			if e.Op < from {
-				e = e.skip(int32(from - e.Op))
-			}
-			e.Len = int32(min(int(e.Len), to-e.Op))
-			if e.Len <= 0 || !yield(e) {
+			if e.Op >= to || !yield(e.within(from, to)) {
 				return
 			}
 		}
 	}
 }
 
+// within returns the operations of e with indexes in [from, to).
+func (e Entry) within(from, to Index) Entry {
+	if e.Op < from {
+		e = e.skip(int32(from - e.Op))
+	}
+	e.Len = int32(min(Index(e.Len), to-e.Op))
+	return e
+}
+
 func (e Entry) skip(n int32) Entry {
-	e.Op, e.Len = e.Op+int(n), e.Len-n
+	e.Op, e.Len = e.Op+Index(n), e.Len-n
 	if e.Kind.Inserts() {
 		e.Char += fugue.Char(n)
 		e.Target = e.Char - 1
 	} else {
-		e.Target += fugue.Char(n * e.Kind.step())
+		e.Target += fugue.Char(n * e.Kind.Step())
 	}
 	return e
 }
@@ -257,30 +305,50 @@ func lastWhere(n int, holds func(int) bool) int {
 	return low - 1
 }
 
-func (l *Log) entryOf(op int) int {
-	segment, end := l.segmentOf(op), len(l.entries)
+// lastNear is lastWhere for an answer that is likely to be near a guess.
+func lastNear(guess, n int, holds func(int) bool) int {
+	low, high := 0, n
+	for stride := 1; low < high; stride *= 2 {
+		if guess < low || guess >= high || stride > 16 {
+			guess = (low + high) >> 1
+		}
+		if holds(guess) {
+			low = guess + 1
+			guess += stride
+		} else {
+			high = guess
+			guess -= stride
+		}
+	}
+	return low - 1
+}
+
+// entryIn returns the entry of an operation in a segment.
+func (l *Log) entryIn(segment int, op Index) int {
+	first, entries := int(l.segments[segment].firstEntry), l.entriesOf(segment)
+	return first + lastWhere(len(entries), func(i int) bool { return entries[i].Op <= op })
+}
+
+func (l *Log) entryOf(op Index) int { return l.entryIn(l.segmentOf(op), op) }
+
+func (l *Log) entriesOf(segment int) []Entry {
+	entries := l.entries
 	if segment+1 < len(l.segments) {
-		end = l.segments[segment+1].firstEntry
+		entries = entries[:l.segments[segment+1].firstEntry]
 	}
-	first := l.segments[segment].firstEntry
-	return first + lastWhere(end-first, func(i int) bool { return l.entries[first+i].Op <= op })
+	return entries[l.segments[segment].firstEntry:]
 }
 
-// segmentOf looks first near its last answer, as parents lie near their children.
-func (l *Log) segmentOf(op int) int {
-	const near = 4
-	low, high := max(l.recent-near, 0), min(l.recent+near, len(l.segments))
-	if low >= high || op < l.segments[low].start.op || high < len(l.segments) && op >= l.segments[high].start.op {
-		low, high = 0, len(l.segments)
-	}
-	l.recent = low + lastWhere(high-low, func(i int) bool { return l.segments[low+i].start.op <= op })
-	return l.recent
+func (l *Log) segmentOf(op Index) int {
+	segments := l.segments
+	l.recent.segment = lastNear(l.recent.segment, len(segments), func(i int) bool { return segments[i].start.op <= op })
+	return l.recent.segment
 }
 
-func (l *Log) segmentOfChar(c fugue.Char) *segment { return &l.segments[l.segmentIndexOfChar(c)] }
-
-func (l *Log) segmentIndexOfChar(c fugue.Char) int {
-	return lastWhere(len(l.segments), func(i int) bool { return l.segments[i].start.char <= c })
+// segmentOfChar returns the segment that inserted c, given a guess.
+func (l *Log) segmentOfChar(c fugue.Char, guess int) int {
+	segments := l.segments
+	return lastNear(guess, len(segments), func(i int) bool { return segments[i].start.char <= c })
 }
 
 func (l *Log) endOf(segment int) point {
@@ -291,43 +359,55 @@ func (l *Log) endOf(segment int) point {
 }
 
 // pointAt returns the point just before an operation.
-func (l *Log) pointAt(op int) point {
-	switch {
-	case op == l.next.op:
+func (l *Log) pointAt(op Index) point {
+	if op == l.next.op {
 		return l.next
-	case op < l.base.heads:
-		return point{op, l.base.chars}
 	}
-	e := l.entries[l.entryOf(op)]
-	return point{op, e.skip(int32(op - e.Op)).Char}
+	return l.pointIn(l.segmentOf(op), op)
+}
+
+// pointIn is pointAt for a point within a segment, or at its end.
+func (l *Log) pointIn(segment int, op Index) point {
+	if start := l.segments[segment].start; op == start.op {
+		return start
+	}
+	if end := l.endOf(segment); op == end.op {
+		return end
+	}
+	return point{op, l.entries[l.entryIn(segment, op)].charAt(op)}
+}
+
+// charAt returns the next unused character before one of e's operations, or after the last.
+func (e *Entry) charAt(op Index) fugue.Char {
+	return e.Char + fugue.Char(int32(op-e.Op)*e.Kind.Chars())
 }
 
 // Heads returns the operations that have no child, ascending.
-func (l *Log) Heads() []int {
+func (l *Log) Heads() []Index {
 	if l.next.op == 0 {
 		return nil
 	}
-	return append(slices.Clip(l.heads), l.next.op-1)
+	return append(append(make([]Index, 0, 4), l.heads...), l.next.op-1)
 }
 
 // AppendHeads appends the ids of the heads.
 func (l *Log) AppendHeads(ids []ID) []ID {
+	if l.next.op == 0 {
+		return ids
+	}
 	for _, head := range l.heads {
 		ids = append(ids, l.ID(head))
 	}
-	if l.next.op > 0 {
-		ids = append(ids, l.ID(l.next.op-1))
-	}
-	return ids
+	return append(ids, ID{l.writer.id, l.writer.ops - 1})
 }
 
-func (l *Log) areHeads(ops []int) bool {
+func (l *Log) areHeads(ops []place) bool {
 	n := len(l.heads)
-	if l.next.op == 0 || len(ops) != n+1 {
+	if len(ops) != n+1 || ops[n].op != l.next.op-1 {
 		return l.next.op == 0
 	}
-	return ops[n] == l.next.op-1 && slices.Equal(ops[:n], l.heads)
+	return slices.EqualFunc(ops[:n], l.heads, func(p place, head Index) bool { return p.op == head })
 }
 
 // SameRun reports whether two operations are in one entry.
-func (l *Log) SameRun(a, b int) bool { return l.entryOf(a) == l.entryOf(b) }
+func (l *Log) SameRun(a, b Index) bool { return l.entryOf(a) == l.entryOf(b) }

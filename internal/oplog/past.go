@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/descant-text/descant/fugue"
+	"github.com/descant-text/descant/internal/grow"
 )
 
 // A Past is a set of operations that holds the ancestors of each member: a
@@ -25,98 +26,131 @@ type tip struct {
 	end   point
 }
 
+// A chain is a line of descent through segments.
+type chain struct {
+	last  int32 // its last segment
+	reach point // zero, except while ancestry works out a Past
+}
+
 // reach returns the point before which p holds all of a chain.
 func (p Past) reach(chain int32) point {
-	if i, found := slices.BinarySearchFunc(p.tips, chain, func(t tip, chain int32) int { return cmp.Compare(t.chain, chain) }); found {
+	if i := lastWhere(len(p.tips), func(i int) bool { return p.tips[i].chain <= chain }); i >= 0 && p.tips[i].chain == chain {
 		return p.tips[i].end
 	}
 	return p.floor
 }
 
 // Floor returns the index of the first operation that p lacks.
-func (p Past) Floor() int { return p.floor.op }
+func (p Past) Floor() Index { return p.floor.op }
 
 // Now returns the set of all operations.
 func (l *Log) Now() Past { return Past{floor: l.next} }
 
 // PastOf returns the given operations, which are ascending, and their ancestors.
-func (l *Log) PastOf(heads []int) Past {
-	if l.areHeads(heads) {
-		return l.Now()
-	}
-	return l.ancestry(heads, 1)
-}
-
-// reduce returns the operations that are no ancestor of another of them.
-func (l *Log) reduce(ops []int) []int {
-	if len(ops) < 2 || l.areHeads(ops) {
-		return ops
-	}
-	ancestors := l.ancestry(ops, 0)
-	return slices.DeleteFunc(slices.Clone(ops), func(op int) bool { return l.Has(ancestors, op) })
-}
-
-// ancestry returns the ancestors of some operations, and those too if self is 1.
-func (l *Log) ancestry(heads []int, self int) Past {
-	p := Past{floor: point{0, l.base.chars}}
-	for _, head := range heads {
-		s := &l.segments[l.segmentOf(head)]
-		if len(heads) == 1 && s.past.floor == s.start {
-			return Past{floor: l.pointAt(head + self)}
-		}
-		if s.past.floor.op > p.floor.op {
-			p.floor = s.past.floor
-		}
-		p.tips = append(append(p.tips, s.past.tips...), tip{s.chain, l.pointAt(head + self)})
-	}
-	slices.SortFunc(p.tips, func(a, b tip) int {
-		return cmp.Or(cmp.Compare(a.chain, b.chain), cmp.Compare(b.end.op, a.end.op))
-	})
-	p.tips = slices.CompactFunc(p.tips, func(a, b tip) bool { return a.chain == b.chain })
-	for i := l.segmentOf(p.floor.op); p.floor.op < l.next.op; i++ {
-		reach, end := p.reach(l.segments[i].chain), l.endOf(i)
-		if reach.op < end.op {
-			if reach.op > p.floor.op {
-				p.floor = reach
-			}
-			break
-		}
-		p.floor = end
-	}
-	p.tips = slices.DeleteFunc(p.tips, func(t tip) bool { return t.end.op <= p.floor.op })
-	if len(p.tips) == 0 {
-		p.tips = nil
-	}
+func (l *Log) PastOf(heads []Index) Past {
+	p, _ := l.ancestry(l.appendPlaces(make([]place, 0, 4), heads), nil)
 	return p
 }
 
-// enchain puts a new segment at the end of a chain that it descends from, or
-// else starts a chain with it.
-func (l *Log) enchain(s *segment) {
-	index := int32(len(l.segments))
-	for _, t := range s.past.tips {
-		if last := l.chains[t.chain]; l.endOf(int(last)) == t.end {
-			s.chain, s.previous, l.chains[t.chain] = t.chain, last, index
-			return
+// ancestry is PastOf with the tips in an empty buffer. It also returns those of
+// the operations that another of them descends from, in descending order.
+func (l *Log) ancestry(heads []place, tips []tip) (p Past, redundant []place) {
+	if l.areHeads(heads) {
+		return l.Now(), nil
+	}
+	floor := point{0, l.base.chars}
+	include := func(t tip) {
+		reach := &l.chains[t.chain].reach
+		if reach.op == 0 {
+			tips = append(tips, t)
+		}
+		if t.end.op > reach.op {
+			*reach = t.end
 		}
 	}
-	s.chain, s.previous = int32(len(l.chains)), -1
-	l.chains = append(l.chains, index)
+	for _, head := range slices.Backward(heads) {
+		s := &l.segments[head.segment]
+		if head.op < max(floor.op, l.chains[s.chain].reach.op) {
+			redundant = append(redundant, head)
+			continue
+		}
+		end := l.pointIn(int(head.segment), head.op+1)
+		if len(heads) == 1 && s.floor == s.start {
+			return Past{floor: end}, nil
+		}
+		if s.floor.op > floor.op {
+			floor = s.floor
+		}
+		for _, t := range l.seenBy(s).tips {
+			include(t)
+		}
+		include(tip{s.chain, end})
+	}
+	return l.gather(l.raise(floor), tips), redundant
+}
+
+// raise moves a floor up to the first operation that its chain does not reach.
+func (l *Log) raise(floor point) point {
+	for i := l.segmentOf(floor.op); floor.op < l.next.op; i++ {
+		reach, end := l.chains[l.segments[i].chain].reach, l.endOf(i)
+		switch {
+		case reach.op <= floor.op:
+			return floor
+		case reach.op < end.op:
+			return reach
+		}
+		floor = end
+	}
+	return floor
+}
+
+// gather makes a Past of the reach of some chains, and clears that.
+func (l *Log) gather(floor point, tips []tip) Past {
+	beyond := tips[:0]
+	for _, t := range tips {
+		reach := &l.chains[t.chain].reach
+		if reach.op > floor.op {
+			beyond = append(beyond, tip{t.chain, *reach})
+		}
+		*reach = point{}
+	}
+	if len(beyond) > 1 {
+		slices.SortFunc(beyond, func(a, b tip) int { return cmp.Compare(a.chain, b.chain) })
+	}
+	return Past{floor, beyond}
+}
+
+// enchain puts the next segment at the end of a chain that it descends from, or
+// else starts a chain with it.
+func (l *Log) enchain(past Past) (number, previous int32) {
+	index := int32(len(l.segments))
+	for _, t := range past.tips {
+		if c := &l.chains[t.chain]; l.endOf(int(c.last)) == t.end {
+			previous, c.last = c.last, index
+			return t.chain, previous
+		}
+	}
+	l.chains = append(grow.Double(l.chains, 1), chain{last: index})
+	return int32(len(l.chains) - 1), -1
 }
 
 // Has reports whether p holds an operation.
-func (l *Log) Has(p Past, op int) bool {
-	return op < p.floor.op || p.tips != nil && op < p.reach(l.segments[l.segmentOf(op)].chain).op
+func (l *Log) Has(p Past, op Index) bool {
+	return op < p.floor.op || len(p.tips) > 0 && op < p.reach(l.segments[l.segmentOf(op)].chain).op
 }
 
 // HasChar reports whether p holds the insert of a character.
 func (l *Log) HasChar(p Past, c fugue.Char) bool {
-	return c < p.floor.char || p.tips != nil && c < p.reach(l.segmentOfChar(c).chain).char
+	if c < p.floor.char || len(p.tips) == 0 {
+		return c < p.floor.char
+	}
+	l.recent.segment = l.segmentOfChar(c, l.recent.segment)
+	return c < p.reach(l.segments[l.recent.segment].chain).char
 }
 
 // CountIn returns how many of a replica's operations p holds.
 func (l *Log) CountIn(p Past, id uint64) int {
-	r := l.replicas[id]
+	r := l.find(id)
 	if r == nil {
 		return 0
 	}
@@ -125,20 +159,32 @@ func (l *Log) CountIn(p Past, id uint64) int {
 		return r.forgotten.ops
 	}
 	i := int(r.segments[last])
-	return l.segments[i].seq + l.split(p, i) - l.segments[i].start.op
+	return l.segments[i].seq + int(l.split(p, i)-l.segments[i].start.op)
+}
+
+// holdsAll reports whether p holds every operation of a replica, which may be nil.
+func (l *Log) holdsAll(p Past, r *replica) bool {
+	if r == nil || len(r.segments) == 0 {
+		return true
+	}
+	last := int(r.segments[len(r.segments)-1])
+	return p.reach(l.segments[last].chain).op >= l.endOf(last).op
 }
 
 // split returns the index of the first operation of a segment that p lacks, or
 // the segment's end.
-func (l *Log) split(p Past, segment int) int {
-	s := &l.segments[segment]
-	return min(max(s.start.op, p.reach(s.chain).op), l.endOf(segment).op)
+func (l *Log) split(p Past, segment int) Index {
+	s, reach := &l.segments[segment], p.floor
+	if len(p.tips) > 0 {
+		reach = p.reach(s.chain)
+	}
+	return min(max(s.start.op, reach.op), l.endOf(segment).op)
 }
 
 // A Stretch is the operations with indexes in [From, To), all in one segment.
-type Stretch struct{ From, To int }
+type Stretch struct{ From, To Index }
 
-// Outside iterates over the operations that p lacks.
+// Outside iterates over the operations that p lacks, leaving out those of the cut.
 func (l *Log) Outside(p Past) iter.Seq[Stretch] { return l.Between(p, l.Now()) }
 
 // Between iterates over the operations that to holds and from lacks, leaving
@@ -154,9 +200,9 @@ func (l *Log) Between(from, to Past) iter.Seq[Stretch] {
 }
 
 // Common returns the heads of the operations that all the given sets hold.
-func (l *Log) Common(pasts []Past) []int {
-	var heads []int
-	retired := map[int]bool{}
+func (l *Log) Common(pasts []Past) []Index {
+	var heads []Index
+	retired := map[Index]bool{}
 	for i := range l.segments {
 		s, end := &l.segments[i], l.endOf(i).op
 		for _, p := range pasts {
@@ -164,10 +210,10 @@ func (l *Log) Common(pasts []Past) []int {
 		}
 		if end > s.start.op {
 			heads = append(heads, end-1)
-			for _, parent := range s.parents {
-				retired[parent] = true
+			for _, parent := range l.parentsOf(s) {
+				retired[parent.op] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(heads, func(op int) bool { return retired[op] })
+	return slices.DeleteFunc(heads, func(op Index) bool { return retired[op] })
 }

@@ -25,9 +25,9 @@ type Waiting struct {
 	size        int
 }
 
-// NewWaiting prepares an update for a Queue.
+// NewWaiting copies an update for a Queue.
 func NewWaiting(changes []Change) *Waiting {
-	w := &Waiting{Changes: changes}
+	w := &Waiting{Changes: cloneChanges(changes)}
 	for i := range changes {
 		// The digest is cut short, since a few bytes can claim millions of deletes.
 		c := &changes[i]
@@ -59,6 +59,9 @@ func (w *waiters) Pop() any {
 
 // Size estimates the bytes that the waiting updates take in memory.
 func (q *Queue) Size() int { return q.size }
+
+// Awaits reports whether a replica's next operations may let an update go on.
+func (q *Queue) Awaits(replica uint64) bool { return q.byNeed[replica] != nil }
 
 // Add makes an update wait, unless it already does. It reports false if the
 // queue would then be larger than limit.
@@ -128,16 +131,16 @@ func (f forecast) add(c *Change) { f.counts[c.Replica] = max(f.counts[c.Replica]
 // gained since an earlier state. The changes of one call are whole updates, in
 // causal order. If apply fails it must leave the log as it was, and name the
 // change at fault, whose update is then passed to refuse and dropped.
-func (q *Queue) Drain(l *Log, since Past, apply func([]*Change) (fault int, err error), refuse func(*Waiting, error)) {
+func (q *Queue) Drain(l *Log, since Past, apply func([]Change) (fault int, err error), refuse func(*Waiting, error)) {
 	for again := q.size > 0; again; {
 		ready := q.whole(q.unblocked(l, since), l)
 		since, again = l.Now(), len(ready) > 0
 		for len(ready) > 0 {
 			var batch []member
 			batch, ready = cutBatch(ready)
-			changes := make([]*Change, len(batch))
+			changes := make([]Change, len(batch))
 			for i, m := range batch {
-				changes[i] = m.Change
+				changes[i] = *m.Change
 			}
 			fault, err := apply(changes)
 			if err != nil && !errors.Is(err, ErrEarly) { // it is early again if its parent was just refused

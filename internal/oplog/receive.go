@@ -3,7 +3,6 @@ package oplog
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
@@ -16,7 +15,7 @@ func (l *Log) CheckEarly(changes []Change) error {
 	for i := range changes {
 		c := &changes[i]
 		for _, parent := range c.Parents {
-			if _, err := l.Op(parent); errors.Is(err, ErrCompacted) && c.Seq >= l.Count(c.Replica) {
+			if _, err := l.findOp(parent); errors.Is(err, ErrCompacted) && c.Seq >= l.Count(c.Replica) {
 				return fmt.Errorf("%v %w", c.ID, ErrCompacted)
 			}
 		}
@@ -28,10 +27,12 @@ func (l *Log) CheckEarly(changes []Change) error {
 // the log holds. The error is [ErrEarly] if it must wait. After any error the
 // caller must roll back.
 func (l *Log) Receive(c *Change) error {
-	if _, lacks := c.lacks(l.Count); lacks {
-		return ErrEarly
+	r := l.find(c.Replica)
+	if r == nil || r.ops != c.Seq || !c.followsItself() {
+		if _, lacks := c.lacks(l.Count); lacks {
+			return ErrEarly
+		}
 	}
-	r := l.replicas[c.Replica]
 	if r == nil {
 		return l.Append(c)
 	}
@@ -53,7 +54,7 @@ func (l *Log) Receive(c *Change) error {
 	}
 	if c.Seq == r.ops {
 		err := l.Append(c)
-		if err == nil {
+		if err == nil && c.Check != 0 {
 			r.absorb(c)
 		}
 		return err
@@ -75,24 +76,24 @@ func reused(id uint64) error {
 // Append adds a change that is new in its entirety. After an error the caller
 // must roll back.
 func (l *Log) Append(c *Change) error {
-	var buf [4]int
-	parents, err := l.Ops(buf[:0], c.Parents)
+	if c.Meta == nil && c.followsItself() && l.isOpenTo(c.Replica) && c.Seq == l.writer.ops {
+		return l.appendOps(c)
+	}
+	parents, err := l.findOps(make([]place, 0, 4), c.Parents)
 	if err != nil {
 		return err
 	}
-	if c.Meta != nil || !l.continues(c.Replica, parents) {
-		past := l.PastOf(parents)
-		if !l.holdsCut(past) {
-			return fmt.Errorf("%v %w", c.ID, ErrCompacted)
-		}
-		if len(l.reduce(parents)) < len(parents) {
-			return fmt.Errorf("%v is %w: one of its parents descends from another", c.ID, ErrDamaged)
-		}
-		if l.CountIn(past, c.Replica) != l.Count(c.Replica) {
-			return reused(c.Replica)
-		}
-		l.open(c.Replica, slices.Clone(parents), past, c.Meta)
+	past, redundant := l.ancestry(parents, l.spareTips())
+	if !l.holdsCut(past) {
+		return fmt.Errorf("%v %w", c.ID, ErrCompacted)
 	}
+	if redundant != nil {
+		return fmt.Errorf("%v is %w: one of its parents descends from another", c.ID, ErrDamaged)
+	}
+	if !l.holdsAll(past, l.find(c.Replica)) {
+		return reused(c.Replica)
+	}
+	l.open(l.replica(c.Replica), parents, past, c.Meta)
 	return l.appendOps(c)
 }
 
@@ -101,23 +102,51 @@ func (l *Log) appendOps(c *Change) error {
 		return reused(c.Replica)
 	}
 	first, payloads := l.next.char, c.Payloads
-	for _, op := range c.Ops {
+	for ops := c.Ops; len(ops) > 0; ops = ops[1:] {
 		var err error
-		if op.Kind.HasPayload() {
-			err = l.appendWithPayload(op, &payloads[0])
+		if ops[0].Kind.HasPayload() {
+			err = l.appendWithPayload(ops[0], &payloads[0])
 			payloads = payloads[1:]
 		} else {
-			err = l.appendRun(op)
+			err = l.appendRun(ops[0])
 		}
 		if err != nil {
 			return fmt.Errorf("%v %w", ID{c.Replica, l.writer.ops}, err)
 		}
+		if len(ops) > 1 {
+			ops = ops[l.appendOwn(ops[1:]):]
+		}
 	}
-	if c.Text == "" {
+	if len(c.Text) == 0 {
 		return nil
 	}
 	l.Text.Append(c.Text, int(l.next.char-first))
 	return l.CheckEmbeds(first)
+}
+
+// appendOwn adds ops while they are runs within the writer's span at the end of
+// the log, and returns how many it added. Most of a history is such, and needs
+// neither a search nor a look at what the writer had seen.
+func (l *Log) appendOwn(ops []Op) (added int) {
+	if !l.ownsLastSpan() {
+		return 0
+	}
+	own, id, next := l.spans[len(l.spans)-1], l.writer.id, l.next
+	entries := grow.Double(l.entries, len(ops))
+	room := entries[len(entries):][:len(ops)]
+	for ; added < len(ops); added++ {
+		op := &ops[added]
+		near := uint32(op.Target.Index - own.index)
+		far := near + uint32((op.Len-1)*op.Kind.Step())
+		if max(near, far) >= uint32(next.char-own.char) || op.Target.Replica != id || !op.Kind.IsRun() {
+			break
+		}
+		room[added] = Entry{next.op, next.char, own.char + fugue.Char(near), Action{op.Len, op.Kind}}
+		next = point{next.op + Index(op.Len), next.char + fugue.Char(op.Len*op.Kind.Chars())}
+	}
+	l.entries = entries[:len(entries)+added]
+	l.tick(int32(next.op-l.next.op), int32(next.char-l.next.char))
+	return added
 }
 
 func (l *Log) appendRun(op Op) error {
@@ -129,16 +158,20 @@ func (l *Log) appendRun(op Op) error {
 		return err
 	}
 	// Characters that follow each other on their replica may not do so here.
-	for step := op.Kind.step(); op.Len > 0; {
+	for step := op.Kind.Step(); op.Len > 0; {
 		c, span, err := l.findChar(op.Target)
 		if err != nil {
 			return unseen(err)
 		}
 		n := min(op.Len, l.room(span, c, step))
-		if !l.seen(max(c, c+fugue.Char((n-1)*step))) {
+		if !l.seen(op.Target.Replica, max(c, c+fugue.Char((n-1)*step))) {
 			return unseen(nil)
 		}
-		l.Delete(op.Kind, c, n)
+		if e := l.last(); e != nil && e.Kind.Deletes() {
+			l.Delete(op.Kind, c, n)
+		} else {
+			l.push(op.Kind, c, n) // it joins nothing, and lies within one span
+		}
 		op.Target, op.Len = op.Target.Plus(n*step), op.Len-n
 	}
 	return nil
@@ -172,15 +205,15 @@ func (l *Log) seenChar(id CharID) (fugue.Char, error) {
 		return fugue.Start, nil
 	}
 	c, _, err := l.findChar(id)
-	if err != nil || !l.seen(c) {
+	if err != nil || !l.seen(id.Replica, c) {
 		return 0, unseen(err)
 	}
 	return c, nil
 }
 
-func (l *Log) seen(c fugue.Char) bool {
-	s := &l.segments[len(l.segments)-1]
-	return c >= s.start.char || l.HasChar(s.past, c)
+// seen reports whether the writer had seen a replica's character.
+func (l *Log) seen(replica uint64, c fugue.Char) bool {
+	return replica == l.writer.id || l.HasChar(l.seenBy(&l.segments[len(l.segments)-1]), c)
 }
 
 func unseen(cause error) error {
@@ -192,6 +225,9 @@ func unseen(cause error) error {
 
 // CheckEmbeds verifies the text that stands for the embeds from a character on.
 func (l *Log) CheckEmbeds(from fugue.Char) error {
+	if !l.HasEmbeds() {
+		return nil
+	}
 	for _, e := range l.Embeds(from, int32(l.next.char-from)) {
 		if string(l.Text.Slice(e.Char, 1)) != delta.EmbedText {
 			return fmt.Errorf("%w: text stands in the place of an embed", ErrDamaged)
@@ -202,9 +238,12 @@ func (l *Log) CheckEmbeds(from fugue.Char) error {
 
 // Grow makes room for changes.
 func (l *Log) Grow(changes []Change) {
-	ops := 0
+	ops, parents := 0, 0
 	for i := range changes {
-		ops += len(changes[i].Ops)
+		ops, parents = ops+len(changes[i].Ops), parents+len(changes[i].Parents)
 	}
-	l.entries, l.segments = grow.Double(l.entries, ops), grow.Double(l.segments, len(changes))
+	grow.Reserve(&l.entries, ops)
+	if n := len(changes); n > 1 {
+		l.segments, l.parents, l.spans = grow.Double(l.segments, n), grow.Double(l.parents, parents), grow.Double(l.spans, n)
+	}
 }

@@ -20,7 +20,7 @@ type Snapshot struct {
 	// Order lists, in document order, the characters kept from the cut and
 	// those that the stragglers insert.
 	Order  []Kept
-	Text   string // of the characters from the cut, in that order; a file stores it elsewhere
+	Text   []byte // of the characters from the cut, in that order; a file stores it elsewhere
 	Embeds []KeptEmbed
 	Marks  []KeptWrite
 	Fields []KeptWrite
@@ -69,13 +69,13 @@ type Straggler struct {
 // base is what a log knows of its snapshot. Each head of the cut has a segment
 // of one operation and no entry, and these segments open the log.
 type base struct {
-	snapshot   *Snapshot
-	heads      int
-	stragglers int        // the segments after those of the heads
-	chars      fugue.Char // characters below it are from the cut
-	placed     fugue.Char // characters below it are in the snapshot's order
-	rights     []pin
-	metas      map[uint64]*Meta
+	snapshot  *Snapshot
+	heads     int
+	forgotten [][]ID     // the lost parents of each straggler, whose segments follow those of the heads
+	chars     fugue.Char // characters below it are from the cut
+	placed    fugue.Char // characters below it are in the snapshot's order
+	rights    []pin
+	metas     map[uint64]*Meta
 }
 
 // A pin gives the right origin of characters up to the next pin.
@@ -91,25 +91,58 @@ func (b *base) rightOrigin(c fugue.Char) fugue.Char {
 func (b *base) metaOf(replica uint64) *Meta { return cmp.Or(b.metas[replica], noMeta) }
 
 // holdsCut reports whether p holds everything that compaction dropped.
-func (l *Log) holdsCut(p Past) bool { return p.floor.op >= l.base.heads }
+func (l *Log) holdsCut(p Past) bool { return int(p.floor.op) >= l.base.heads }
 
-// Resolve returns the indexes of a version's heads, and its operations.
-func (l *Log) Resolve(version []ID) (heads []int, p Past, err error) {
-	if heads, err = l.Ops(nil, version); err != nil {
-		return nil, Past{}, err
+// Resolve returns the operations of a version.
+func (l *Log) Resolve(version []ID) (Past, error) {
+	if p, ok := l.resolveRecent(version); ok {
+		return p, nil
 	}
-	heads = l.reduce(heads)
-	if p = l.PastOf(heads); !l.holdsCut(p) {
-		return nil, Past{}, fmt.Errorf("the version %w", ErrCompacted)
+	heads, err := l.findOps(make([]place, 0, 4), version)
+	if err != nil {
+		return Past{}, err
 	}
-	return heads, p, nil
+	p, _ := l.ancestry(heads, nil)
+	if !l.holdsCut(p) {
+		return Past{}, fmt.Errorf("the version %w", ErrCompacted)
+	}
+	return p, nil
+}
+
+// resolveRecent is Resolve for a version within the last entry or just before it,
+// as a live editor's is when it sends a key. It needs no search.
+func (l *Log) resolveRecent(version []ID) (p Past, ok bool) {
+	if len(version) != 1 || !l.isOpenTo(version[0].Replica) {
+		return p, false
+	}
+	s, e, later := &l.segments[len(l.segments)-1], &l.entries[len(l.entries)-1], l.writer.ops-1-version[0].Seq
+	if s.floor != s.start || later < 0 || later > int(e.Len) || version[0].Seq < s.seq {
+		return p, false
+	}
+	op := l.next.op - Index(later)
+	return Past{floor: point{op, e.charAt(op)}}, true
+}
+
+// HeadsOf returns the indexes of the heads of a version that resolves, ascending,
+// without those that another descends from.
+func (l *Log) HeadsOf(version []ID) (heads []Index) {
+	places, _ := l.findOps(nil, version)
+	_, redundant := l.ancestry(places, nil)
+	for _, p := range places {
+		if last := len(redundant) - 1; last >= 0 && redundant[last] == p {
+			redundant = redundant[:last]
+		} else {
+			heads = append(heads, p.op)
+		}
+	}
+	return heads
 }
 
 // Cut returns the heads of the cut, or nothing if the log is whole.
-func (l *Log) Cut() []int {
-	heads := make([]int, l.base.heads)
+func (l *Log) Cut() []Index {
+	heads := make([]Index, l.base.heads)
 	for i := range heads {
-		heads[i] = i
+		heads[i] = Index(i)
 	}
 	return heads
 }
@@ -143,8 +176,8 @@ func Restore(s *Snapshot, stragglers []Change) (*Log, []fugue.Run, error) {
 		return nil, nil, fmt.Errorf("%w: snapshot: %s", ErrDamaged, err.Error())
 	}
 	bare := *s
-	bare.Text = ""
-	l.base.snapshot, l.base.stragglers, l.base.placed = &bare, len(stragglers), l.next.char
+	bare.Text = nil
+	l.base.snapshot, l.base.placed = &bare, l.next.char
 	return l, order, nil
 }
 
@@ -175,8 +208,7 @@ func (l *Log) restoreChars(s *Snapshot) error {
 	}
 	for _, run := range s.Order {
 		if r := l.replicas[run.First.Replica]; r != nil && run.First.Index >= 1 && run.First.Index <= r.chars {
-			r.spans = append(r.spans, int32(len(l.spans)))
-			l.spans = append(l.spans, span{l.next.char, run.First.Index, r})
+			l.addSpan(r, run.First.Index)
 			l.next.char += fugue.Char(run.Len)
 			l.payload += runSize / 2
 		}
@@ -206,11 +238,11 @@ func (l *Log) restoreHeads(s *Snapshot) error {
 		if r == nil || r.segments != nil {
 			return errors.New("a head is unknown or listed twice")
 		}
-		stub := l.open(r.id, nil, Past{floor: point{0, l.base.chars}}, nil)
+		stub := l.open(r, nil, Past{floor: point{0, l.base.chars}}, nil)
 		stub.seq, stub.lamport = r.ops-1, head.Lamport
 		l.next.op++
 	}
-	if l.base.heads = l.next.op; l.base.heads == 0 {
+	if l.base.heads = len(l.segments); l.base.heads == 0 {
 		return errors.New("no heads")
 	}
 	return nil
@@ -243,10 +275,10 @@ func (l *Log) restoreWrites(s *Snapshot) error {
 }
 
 func (l *Log) appendStraggler(c *Change, s Straggler) error {
-	var parents []int
+	var parents []place
 	var forgotten []ID
 	for _, id := range c.Parents {
-		switch op, err := l.Op(id); {
+		switch op, err := l.findOp(id); {
 		case errors.Is(err, ErrCompacted):
 			forgotten = append(forgotten, id)
 		case err != nil:
@@ -255,13 +287,14 @@ func (l *Log) appendStraggler(c *Change, s Straggler) error {
 			parents = append(parents, op)
 		}
 	}
-	slices.Sort(parents)
-	past := l.PastOf(parents)
-	if l.holdsCut(past) || len(l.reduce(parents)) < len(parents) || l.CountIn(past, c.Replica) != l.Count(c.Replica) {
+	sortPlaces(parents)
+	past, redundant := l.ancestry(parents, nil)
+	if l.holdsCut(past) || redundant != nil || !l.holdsAll(past, l.find(c.Replica)) {
 		return fmt.Errorf("%v is not a straggler", c.ID)
 	}
-	segment := l.open(c.Replica, parents, past, c.Meta)
-	segment.lamport, segment.forgotten = s.Lamport, forgotten
+	l.open(l.replica(c.Replica), parents, past, c.Meta).lamport = s.Lamport
+	l.base.forgotten = append(l.base.forgotten, forgotten)
+	l.payload += parentsSize(len(c.Parents)) - parentsSize(len(parents))
 	return l.appendOps(c)
 }
 

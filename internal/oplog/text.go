@@ -20,28 +20,31 @@ type Text struct {
 	blocks []int32
 }
 
-// Reset replaces the text with valid UTF-8, which it keeps.
-func (t *Text) Reset(text []byte) {
+// reset replaces the text with valid UTF-8 of so many characters, which it keeps.
+func (t *Text) reset(text []byte, chars int) {
 	*t = Text{bytes: text}
-	t.index(0, RuneCount(text))
+	t.index(0, chars)
 }
 
 // Append adds valid UTF-8 of so many characters.
-func (t *Text) Append(text string, chars int) { appendText(t, text, chars) }
-
-func appendText[T string | []byte](t *Text, text T, chars int) {
+func (t *Text) Append(text []byte, chars int) {
 	from := len(t.bytes)
-	t.bytes = append(grow.Double(t.bytes, len(text)), text...)
-	t.index(from, chars)
+	grow.Reserve(&t.bytes, len(text))
+	if t.bytes = t.bytes[:from+len(text)]; len(text) > 0 && &text[0] != &t.bytes[from] {
+		copy(t.bytes[from:], text)
+	}
+	if t.blocks == nil && chars == len(text) || t.chars+chars <= len(t.blocks)*block {
+		t.chars += chars
+	} else {
+		t.index(from, chars)
+	}
 }
 
-// AppendASCII adds one character.
-func (t *Text) AppendASCII(c byte) {
-	if t.blocks != nil && t.chars%block == 0 {
-		t.blocks = append(t.blocks, int32(len(t.bytes)))
-	}
-	t.bytes = append(grow.Double(t.bytes, 1), c)
-	t.chars++
+// Room returns an empty buffer with a capacity in a range, for text that is to
+// be appended next. Append then has nothing to copy.
+func (t *Text) Room(least, most int) []byte {
+	grow.Reserve(&t.bytes, least)
+	return t.bytes[len(t.bytes):len(t.bytes):min(cap(t.bytes), len(t.bytes)+most)]
 }
 
 // index takes in the characters from an offset on.
@@ -51,8 +54,9 @@ func (t *Text) index(from, chars int) {
 		t.blocks, t.chars, from = make([]int32, 0, total/block+1), 0, 0
 	}
 	if t.blocks != nil {
+		rest := NewCutter(t.bytes[from:])
 		for c := len(t.blocks) * block; c < total; c += block {
-			from += RuneOffset(t.bytes[from:], c-t.chars)
+			from += len(rest.Cut(c - t.chars))
 			t.blocks, t.chars = append(t.blocks, int32(from)), c
 		}
 	}
@@ -74,9 +78,22 @@ func (t *Text) offset(c int) int {
 	return start + RuneOffset(t.bytes[start:], c%block)
 }
 
+// offsets is offset for two characters. Mostly only ASCII lies near them.
+func (t *Text) offsets(first, end int) (from, to int) {
+	if i, j := uint(first)/block, uint(end)/block+1; j < uint(len(t.blocks)) && uint(t.blocks[j]-t.blocks[i]) == (j-i)*block {
+		extra := int(t.blocks[i]) - int(i)*block
+		return first + extra, end + extra
+	}
+	return t.offset(first), t.offset(end)
+}
+
 // Slice returns n characters from first on. Callers must not change them.
 func (t *Text) Slice(first fugue.Char, n int32) []byte {
-	return t.bytes[t.offset(int(first)):t.offset(int(first)+int(n))]
+	from, to := int(first), int(first)+int(n)
+	if t.blocks != nil {
+		from, to = t.offsets(from, to)
+	}
+	return t.bytes[from:to]
 }
 
 // IsNewline reports whether c is a newline.

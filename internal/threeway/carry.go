@@ -17,17 +17,22 @@ const (
 // Carry returns body with the attributes and embeds of base put back that the
 // body's format cannot express, and that its author so could not have removed.
 // They go where the text that they were on has gone.
-func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta {
+//
+// Base must be valid content. Body is checked only if there is something to put back.
+func Carry(base, body delta.Delta, expresses func(key string) bool) (delta.Delta, error) {
 	body = spellCodeBlocks(base, body)
-	c := carrier{expresses: expresses, hiddenOf: map[delta.Attributes]delta.Attributes{}, inBody: map[string]bool{}}
-	for _, op := range body {
-		if op.IsEmbed() {
-			c.inBody[op.Embed.Type] = true
+	c := carrier{expresses: expresses, inBody: map[string]bool{}}
+	for i := range body {
+		if kind := body[i].Embed.Type; kind != "" {
+			c.inBody[kind] = true
 		}
 	}
 	hidesRows := !expresses(rowIDKey) && !slices.Equal(rowLabels(base), rowLabels(body))
-	if !hidesRows && !slices.ContainsFunc(base, func(op delta.Op) bool { return c.hidesEmbed(op) || !c.hidden(op.Attributes).IsZero() }) {
-		return body
+	if !hidesRows && !c.hidesAny(base) {
+		return body, nil
+	}
+	if err := body.CheckContent(); err != nil {
+		return nil, err
 	}
 	whole := newContent(base)
 	c.body.content = newContent(body)
@@ -46,7 +51,7 @@ func Carry(base, body delta.Delta, expresses func(key string) bool) delta.Delta 
 	}
 	c.restore(c.before[len(whole.String)], len(c.base.String))
 	c.writeUpTo(len(c.body.String))
-	return c.out.Delta()
+	return c.out.Delta(), nil
 }
 
 // spellCodeBlocks undoes Quill's renaming of code with no language, from true to
@@ -71,7 +76,6 @@ func spellCodeBlocks(base, body delta.Delta) delta.Delta {
 
 type carrier struct {
 	expresses func(key string) bool
-	hiddenOf  map[delta.Attributes]delta.Attributes
 	inBody    map[string]bool // embed types that the body evidently can hold
 
 	base   *content        // as the body's author saw it
@@ -88,22 +92,32 @@ type aside struct {
 	newline delta.Op
 }
 
+func (c *carrier) hidesAny(base delta.Delta) bool {
+	for i := range base {
+		op := &base[i]
+		if op.Insert == "" && c.hidesEmbed(*op) {
+			return true
+		}
+		for key := range op.Attributes.All() {
+			if c.hides(key, op.Attributes) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (c *carrier) hidesEmbed(op delta.Op) bool {
 	return op.IsEmbed() && !c.inBody[op.Embed.Type] && !c.expresses(op.Embed.Type)
 }
 
 func (c *carrier) hidden(a delta.Attributes) delta.Attributes {
-	if a.IsZero() {
-		return a
-	}
-	hidden, known := c.hiddenOf[a]
-	if !known {
-		hidden = a.Filter(func(key string, _ delta.Value) bool {
-			return !c.expresses(key) || delta.IsLayout(key, a) && !c.expresses(layoutKey)
-		})
-		c.hiddenOf[a] = hidden
-	}
-	return hidden
+	return a.Filter(func(key string, _ delta.Value) bool { return c.hides(key, a) })
+}
+
+// hides reports whether the body's format cannot express one of some attributes.
+func (c *carrier) hides(key string, among delta.Attributes) bool {
+	return !c.expresses(key) || delta.IsLayout(key, among) && !c.expresses(layoutKey)
 }
 
 // setAside takes the hidden embeds out of base, and hidden front matter: unlike

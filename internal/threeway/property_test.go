@@ -106,11 +106,11 @@ func TestCarryChangesOnlyWhatIsHidden(t *testing.T) {
 	videos := func(content delta.Delta) int { return strings.Count(content.String(), `"video"`) }
 	inOneLine := func(content delta.Delta) string { return strings.ReplaceAll(only(content, expresses).Text(), "\n", "") }
 	forDrafts(700, func(base, body, _ delta.Delta) {
-		if got := Carry(base, only(base, expresses), expresses); !slices.Equal(got, base) {
+		if got := carry(t, base, only(base, expresses), expresses); !slices.Equal(got, base) {
 			t.Fatalf("an unchanged body:\ngot  %v\nwant %v", got, base)
 		}
 		body = only(body, expresses)
-		if got := Carry(base, body, expresses); videos(got) != videos(base) || inOneLine(got) != inOneLine(body) {
+		if got := carry(t, base, body, expresses); videos(got) != videos(base) || inOneLine(got) != inOneLine(body) {
 			t.Fatalf("base %v\nbody %v\ngot  %v", base, body, got)
 		}
 	})

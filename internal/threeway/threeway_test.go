@@ -1,6 +1,7 @@
 package threeway
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -230,6 +231,20 @@ func TestCarry(t *testing.T) {
 		{"code renamed by Quill", "a<code-block:|>", "a<code-block=plain:|>b<code-block=plain:|>", "a<code-block:|>b<code-block:|>"},
 		{"row ids", row("q1", "a", "b"), row("x", "x", "b", "c") + row("y", "y", "z", "w"), row("q1", "x", "b", "c") + row("y", "y", "z", "w")},
 	} {
-		t.Run(c.name, func(t *testing.T) { check(t, Carry(rich(c.base), rich(c.body), expresses), c.want) })
+		t.Run(c.name, func(t *testing.T) { check(t, carry(t, rich(c.base), rich(c.body), expresses), c.want) })
 	}
+	for _, body := range []delta.Delta{{{Insert: "Price \xff\n"}}, {{Retain: 1}}} {
+		if _, err := Carry(rich("<comment:Price>|"), body, expresses); !errors.Is(err, delta.ErrInvalid) {
+			t.Errorf("%v: got %v, want ErrInvalid", body, err)
+		}
+	}
+}
+
+func carry(t *testing.T, base, body delta.Delta, expresses func(string) bool) delta.Delta {
+	t.Helper()
+	carried, err := Carry(base, body, expresses)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return carried
 }

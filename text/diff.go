@@ -3,67 +3,19 @@ package text
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
 )
 
-// newText returns a builder with room for the present text, if it is ASCII.
-func (s *state) newText() *strings.Builder {
-	var text strings.Builder
-	text.Grow(int(s.seq.Size().Points))
-	return &text
-}
-
-// content returns the view as a Delta, whose inserts share one string.
-func (v *view) content() delta.Delta {
-	type cut struct {
-		start  int // of the op in the text
-		format delta.Attributes
-		embed  *delta.Embed
-	}
-	cuts := make([]cut, 0, min(v.marks.Len(), int(v.seq.Size().Points))+1)
-	text := v.newText()
-	var format delta.Attributes
-	open := false // the last cut is text with that format
-	for r := range v.visible() {
-		if v.marks.Len() > 0 {
-			previous := format
-			format = v.format(r)
-			open = open && format == previous
-		}
-		for r.Len > 0 {
-			part, embed := v.log.Part(r.First, r.Len)
-			if !open || embed != nil {
-				cuts, open = append(cuts, cut{text.Len(), format, embed}), embed == nil
-			}
-			text.Write(v.log.Text.Slice(r.First, part))
-			r.First, r.Len = r.First+fugue.Char(part), r.Len-part
-		}
-	}
-	content, rest := make(delta.Delta, len(cuts)), text.String()
-	for i, c := range slices.Backward(cuts) {
-		if content[i].Attributes = c.format; c.embed != nil {
-			content[i].Embed = *c.embed
-		} else {
-			content[i].Insert = rest[c.start:]
-		}
-		rest = rest[:c.start]
-	}
-	return content
-}
-
 // insertRun adds the characters of a run to a Delta.
 func (s *state) insertRun(b *delta.Builder, r fugue.Run, format delta.Attributes) {
-	for r.Len > 0 {
-		part, embed := s.log.Part(r.First, r.Len)
+	for part, embed := range s.log.Parts(r) {
 		if embed != nil {
 			b.Add(delta.Op{Embed: *embed, Attributes: format})
 		} else {
-			b.Insert(string(s.log.Text.Slice(r.First, part)), format)
+			b.Insert(string(s.log.Text.Slice(part.First, part.Len)), format)
 		}
-		r.First, r.Len = r.First+fugue.Char(part), r.Len-part
 	}
 }
 
@@ -119,7 +71,8 @@ func (v *view) diff(target *view) delta.Delta {
 
 // DeltaAt returns the content at a version.
 func (d *Doc) DeltaAt(v Version) (delta.Delta, error) {
-	_, past, err := d.resolve(v)
+	d.settle()
+	past, err := d.resolve(v)
 	if err != nil {
 		return nil, err
 	}
@@ -130,6 +83,7 @@ func (d *Doc) DeltaAt(v Version) (delta.Delta, error) {
 // another. It follows the characters themselves, so text that was deleted and
 // typed again shows as such.
 func (d *Doc) Diff(from, to Version) (delta.Delta, error) {
+	d.settle()
 	before, after, err := d.views(from, to)
 	if err != nil {
 		return nil, err
@@ -138,11 +92,11 @@ func (d *Doc) Diff(from, to Version) (delta.Delta, error) {
 }
 
 func (d *Doc) views(from, to Version) (before, after *view, err error) {
-	_, fromPast, err := d.resolve(from)
+	fromPast, err := d.resolve(from)
 	if err != nil {
 		return nil, nil, err
 	}
-	_, toPast, err := d.resolve(to)
+	toPast, err := d.resolve(to)
 	if err != nil {
 		return nil, nil, err
 	}
