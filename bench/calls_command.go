@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -33,12 +34,21 @@ func commandCalls(dir string) []call {
 		_, merged := a.revised()
 		return parsesAs(format.HTML, merged)
 	}
+	compactedFile := func(a *article) func([]byte) bool { return onceLoaded(a.isCompacted) }
+	editorsDiff := func(*article) func([]byte) bool { return showsEditorsChange }
+	namesEachEditor := func(*article) func([]byte) bool {
+		return func(table []byte) bool { return bytes.Count(table, []byte("editor ")) == editors }
+	}
 	return []call{
 		command("command-convert", "convert ours.md", finalHTML),
 		command("command-import", "convert ours.md --to descant", finalFile),
 		command("command-export", "convert ours.descant", finalHTML),
 		command("command-merge", "merge --base base.md ours.md theirs.md", mergedHTML),
 		command("command-merge-replicas", "merge ours.descant theirs.descant", mergedHTML),
+		command("command-diff", "diff base.md ours.md", editorsDiff),
+		command("command-log", "log ours.descant", namesEachEditor),
+		command("command-blame", "blame ours.descant", namesEachEditor),
+		command("command-compact", "compact ours.descant --output=-", compactedFile),
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/descant-text/descant/delta"
@@ -35,4 +36,10 @@ func parsesAs(f format.Format, want delta.Delta) func([]byte) bool {
 		got, err := f.Parse(src)
 		return err == nil && slices.Equal(got, want)
 	}
+}
+
+// showsEditorsChange reports whether a rendered diff has each editor's word as inserted.
+func showsEditorsChange(page []byte) bool {
+	inserted := bytes.Join(regexp.MustCompile("<ins>[^<]*").FindAll(page, -1), nil)
+	return bytes.Count(inserted, []byte(editorsWord)) == editors
 }

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"regexp"
 	"strconv"
 
 	_ "modernc.org/sqlite"
@@ -83,10 +82,7 @@ func (b *backend) calls() []call {
 			return id + "?base=" + a.first.String(), body, shows(id, merged)
 		}),
 		request("http-diff", http.MethodGet, func(a *article, id string) (string, delta.Delta, func([]byte) bool) {
-			return id + "/diff?from=" + a.first.String(), nil, func(page []byte) bool {
-				inserted := bytes.Join(regexp.MustCompile("<ins>[^<]*").FindAll(page, -1), nil)
-				return bytes.Count(inserted, []byte(editorsWord)) == editors
-			}
+			return id + "/diff?from=" + a.first.String(), nil, showsEditorsChange
 		}),
 		request("http-history", http.MethodGet, func(_ *article, id string) (string, delta.Delta, func([]byte) bool) {
 			return id + "/history", nil, func(answer []byte) bool { return bytes.Count(answer, []byte(`"parents"`)) == 1+editors }

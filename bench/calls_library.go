@@ -84,10 +84,7 @@ var libraryCalls = []call{
 		return changing(doc, merged, func() error { return doc.Merge(other) }), err
 	}},
 	onDoc("compact", func(a *article, doc *text.Doc) trial {
-		return giving(func() (*text.Doc, error) { return doc, doc.Compact(a.last) }, func(doc *text.Doc) bool {
-			_, err := doc.DeltaAt(a.first)
-			return errors.Is(err, text.ErrCompacted) && holds(a.final)(doc)
-		})
+		return giving(func() (*text.Doc, error) { return doc, doc.Compact(a.last) }, a.isCompacted)
 	}),
 	onDoc("position", func(_ *article, doc *text.Doc) trial {
 		middle := doc.Len() / 2
@@ -117,11 +114,18 @@ func holds(want delta.Delta) func(*text.Doc) bool {
 	return func(doc *text.Doc) bool { return slices.Equal(doc.Delta(), want) }
 }
 
-func loadsAs(want delta.Delta) func([]byte) bool {
+func loadsAs(want delta.Delta) func([]byte) bool { return onceLoaded(holds(want)) }
+
+func onceLoaded(right func(*text.Doc) bool) func([]byte) bool {
 	return func(file []byte) bool {
 		doc, err := text.Load(file)
-		return err == nil && holds(want)(doc)
+		return err == nil && right(doc)
 	}
+}
+
+func (a *article) isCompacted(doc *text.Doc) bool {
+	_, err := doc.DeltaAt(a.first)
+	return errors.Is(err, text.ErrCompacted) && holds(a.final)(doc)
 }
 
 func (a *article) isEditorsChange(change delta.Delta) bool {

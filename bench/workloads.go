@@ -32,6 +32,7 @@ var workloads = []workload{
 	{"syncing-every-edit", 2_000, syncingEveryEdit},
 	{"updates-in-reverse", 2_000, updatesInReverse},
 	{"offline-branches", 10_000, offlineBranches},
+	{"prepending-in-turns", 1_000, prependingInTurns},
 	{"edits-in-a-paste", 1_000, editsInAPaste},
 }
 
@@ -240,4 +241,16 @@ func offlineBranches(n int) (trial, error) {
 	}
 	err = errors.Join(err, replay.Patches(right, patches...))
 	return ending(half+"|"+half, func() error { return exchange(left, right) }, left, right), err
+}
+
+// prependingInTurns has two authors who never sync each type backwards at the
+// start, and a third get their updates alternately.
+func prependingInTurns(n int) (trial, error) {
+	authors := [...]*text.Doc{text.New(text.WithReplica(1)), text.New(text.WithReplica(2))}
+	updates := make([][]byte, 2*n)
+	var err error
+	for i := 0; i < len(updates) && err == nil; i++ {
+		updates[i], err = replay.Update(authors[i%2], corpus.Patch{Insert: letter(n - 1 - i/2)})
+	}
+	return receiving(text.New(), updates, letters(n)+letters(n)), err
 }
