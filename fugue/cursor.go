@@ -65,10 +65,13 @@ func (t *tree) seekPosition(pos int32) {
 			for ; rest >= children[i].size.Points; i++ {
 				rest -= children[i].size.Points
 			}
-			id = children[i].id
+			id, leafSize = children[i].id, children[i].size.Points
 		}
 		l, slot, start = t.leaves[id], 0, pos-rest
 		t.leaf, t.leafPos = l, start
+		if rest > leafSize/2 { // the end is nearer
+			slot, start = l.n, start+leafSize
+		}
 		t.trail.add(l)
 	}
 	for pos < start {
