@@ -105,6 +105,14 @@ type layer struct {
 // Len returns the number of marks. They are numbered from 0 as they are added.
 func (s *Set) Len() int { return len(s.marks) }
 
+// Size estimates the bytes that the stacks take. A mark adds a layer to each
+// different one that it lands on: mostly a few, but dozens if it crosses the ends
+// of many other marks.
+func (s *Set) Size() int {
+	const layerSize = 32
+	return layerSize * len(s.layers)
+}
+
 // Add lays m over the characters of seq between its anchors.
 func (s *Set) Add(m Mark, seq *fugue.Sequence) {
 	if s.layers == nil {

@@ -78,11 +78,13 @@ func (d *Doc) Replica() uint64 { return d.replica }
 // Len returns the number of positions: code points and embeds.
 func (d *Doc) Len() int { return int(d.seq.Size().Points) + d.caret - d.start }
 
-// Size estimates the bytes of memory that the document takes, history and
-// waiting updates included.
+// Size estimates the bytes of memory that the document takes: its history, the
+// index of its formatting, and the waiting updates.
 func (d *Doc) Size() int {
 	d.settle()
-	return d.log.Size() + d.waiting.Size()
+	// No limit counts the stacks of marks. Their size depends on the shape of the
+	// tree, so a document could refuse the updates that it once took.
+	return d.log.Size() + d.marks.Size() + d.waiting.Size()
 }
 
 // String returns the text without its formatting, and U+FFFC for each embed.

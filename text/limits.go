@@ -12,9 +12,9 @@ import (
 
 // Limits bounds what a document accepts. A zero field means its default.
 type Limits struct {
-	// Size bounds the history of a document, in bytes of memory as [Doc.Size]
-	// estimates them, and with it what an update may decompress to. A file
-	// may decompress to twice that.
+	// Size bounds the history of a document, in estimated bytes of memory, and
+	// with it what an update may decompress to. A file may decompress to twice
+	// that. [Doc.Size] is never less than the estimate.
 	// The default is 256 MiB, and the most is 512 MiB.
 	Size int
 	// Waiting bounds the updates that wait for earlier ones, in the same way.

@@ -2,6 +2,9 @@ package text_test
 
 import (
 	"errors"
+	"math/rand/v2"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/descant-text/descant/text"
@@ -65,4 +68,25 @@ func TestParentsCountTowardsTheSize(t *testing.T) {
 	}
 	do(hub.Compact(cut))
 	withinLimit(t, hub, hub.Size())
+}
+
+// A cache trusts Size to within a factor of two.
+func TestSizeCountsTheMemoryOfMarksThatCrossEachOther(t *testing.T) {
+	const length = 50_000
+	liveHeap := func() int {
+		runtime.GC()
+		runtime.GC() // a sync.Pool lets go only in the second collection
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := liveHeap()
+	doc, r := typed(1, strings.Repeat("x", length)), rand.New(rand.NewPCG(1, 0))
+	for i := range 5000 {
+		a, b := r.IntN(length), r.IntN(length)
+		do(doc.Mark(min(a, b), max(a, b), pick(r, inlineKeys), i%7))
+	}
+	if heap, size := liveHeap()-before, doc.Size(); heap > 2*size || heap < size/2 {
+		t.Errorf("the size is %d, but the document takes %d bytes", size, heap)
+	}
 }
