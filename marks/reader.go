@@ -8,19 +8,18 @@ import (
 	"github.com/descant-text/descant/fugue"
 )
 
-// An outcome is the winners among some marks. It never changes.
+// An outcome is the standings of some marks, and their formatting once that is needed.
 type outcome struct {
-	winners   []int32 // one for each contest, in order of contest
-	format    delta.Attributes
-	formatted bool
-	few       [5]int32 // room for winners
+	standings
+	format delta.Attributes
+	few    [4]int32 // room for a short list
 
 	// The cover that it was last joined with, and the result, which spares most
 	// lookups in Set.joined.
 	cover, covered *outcome
 }
 
-var unmarked = &outcome{formatted: true}
+var unmarked = new(outcome)
 
 // with returns the outcome after more marks have competed. It reorders them.
 func (s *Set) with(o *outcome, more []int32) *outcome {
@@ -29,37 +28,9 @@ func (s *Set) with(o *outcome, more []int32) *outcome {
 	}
 	marks := s.marks
 	slices.SortFunc(more, func(a, b int32) int { return cmp.Compare(marks[a].contest, marks[b].contest) })
-	result, old := new(outcome), o.winners
-	winners := result.few[:0]
-	if len(old) >= cap(winners) {
-		winners = make([]int32, 0, len(old)+len(more))
-	}
-	for len(old)+len(more) > 0 {
-		var next int32
-		if len(more) == 0 || len(old) > 0 && marks[old[0]].contest <= marks[more[0]].contest {
-			next, old = old[0], old[1:]
-		} else {
-			next, more = more[0], more[1:]
-		}
-		if last := len(winners) - 1; last < 0 || marks[winners[last]].contest != marks[next].contest {
-			winners = append(winners, next)
-		} else if marks[next].stamp.After(marks[winners[last]].stamp) {
-			winners[last] = next
-		}
-	}
-	result.winners = winners
+	result := new(outcome)
+	result.standings = marks.enter(o.standings, more, result.few[:0])
 	return result
-}
-
-// spell works out the formatting of an outcome.
-func (s *Set) spell(o *outcome) {
-	list := make([]delta.Attribute, 0, 8)
-	for _, mark := range o.winners {
-		if attr := s.marks[mark].Attribute; attr.Value.IsSet() {
-			list = append(list, attr)
-		}
-	}
-	o.format, o.formatted = delta.NewAttributes(list...), true
 }
 
 // join returns the outcome of the marks of a cover and of those beneath it.
@@ -75,9 +46,10 @@ func (s *Set) join(cover, o *outcome) *outcome {
 	both := s.joined[[2]*outcome{cover, o}]
 	if both == nil {
 		if s.joined == nil {
-			s.joined = map[[2]*outcome]*outcome{}
+			s.joined, s.unions = map[[2]*outcome]*outcome{}, unions{}
 		}
-		both = s.with(cover, slices.Clone(o.winners))
+		both = new(outcome)
+		both.standings = s.marks.unite(cover.standings, o.standings, s.unions, both.few[:0])
 		s.joined[[2]*outcome{cover, o}] = both
 	}
 	o.cover, o.covered = cover, both
@@ -131,16 +103,10 @@ func (r *Reader) BlockCover(b fugue.Block) Cover {
 // Format returns the formatting of a character or gap, given its own label.
 func (r *Reader) Format(under Cover, label fugue.Label) delta.Attributes {
 	o := r.outcome(under, label)
-	if !o.formatted {
-		r.set.spell(o)
+	if o.format.IsZero() && o.weight > 0 {
+		o.format = r.set.marks.spell(&o.standings)
 	}
 	return o.format
-}
-
-// Winners is like Format, but returns the numbers of the marks that decide the
-// formatting, unmarks included. Callers must not change them.
-func (r *Reader) Winners(under Cover, label fugue.Label) []int32 {
-	return r.outcome(under, label).winners
 }
 
 func (r *Reader) outcome(under Cover, label fugue.Label) *outcome {
@@ -180,17 +146,17 @@ func (r *Reader) resolve(label fugue.Label) *outcome {
 	if under := &layers[base]; under.depth%stride != 0 && under.weight > heavy && layers[label].mark < r.floor {
 		under.outcome = nil // it has most likely been covered for good
 	}
-	entrants := make([]int32, 0, 16)
+	fresh := make([]int32, 0, 16)
 	for i, l := range slices.Backward(path) {
 		top := &layers[l]
 		settled := top.mark < r.floor
 		if settled || r.has(int(top.mark)) {
-			entrants = append(entrants, top.mark)
+			fresh = append(fresh, top.mark)
 		}
 		if i > 0 && top.depth%stride != 0 && (!settled || layers[path[i-1]].mark < r.floor) {
 			continue
 		}
-		if o, entrants = r.set.with(o, entrants), entrants[:0]; settled {
+		if o, fresh = r.set.with(o, fresh), fresh[:0]; settled {
 			top.outcome = o
 		} else {
 			r.above[l] = o

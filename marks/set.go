@@ -13,8 +13,6 @@
 package marks
 
 import (
-	"slices"
-
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
 	"github.com/descant-text/descant/internal/grow"
@@ -64,11 +62,12 @@ func (r Rules) Mark(key string, value delta.Value, on Range) Mark {
 // A label in the sequence names a stack of marks, in order of arrival. Stacks
 // share their lower layers, and remember their winners once they have been read.
 type Set struct {
-	marks    []entrant // in order of arrival
-	layers   []layer   // by label; layers[0] is the empty stack
+	marks    entrants // in order of arrival
+	layers   []layer  // by label; layers[0] is the empty stack
 	contests map[string]int32
 	heaviest []int // by contest, the weight of its heaviest mark
 	joined   map[[2]*outcome]*outcome
+	unions   unions
 
 	// weight is at least the bytes that the formatting takes when spelled out
 	// for each stretch of text, and widest is the same for any one stretch.
@@ -109,8 +108,8 @@ func (s *Set) Len() int { return len(s.marks) }
 // different one that it lands on: mostly a few, but dozens if it crosses the ends
 // of many other marks.
 func (s *Set) Size() int {
-	const layerSize = 32
-	return layerSize * len(s.layers)
+	const layerSize, unionSize = 32, 256
+	return layerSize*len(s.layers) + unionSize*len(s.unions)
 }
 
 // Add lays m over the characters of seq between its anchors.
@@ -118,8 +117,8 @@ func (s *Set) Add(m Mark, seq *fugue.Sequence) {
 	if s.layers == nil {
 		s.layers, s.contests, s.heaviest = []layer{{mark: -1, outcome: unmarked}}, map[string]int32{}, []int{0}
 	}
-	if len(s.joined) > len(s.layers) {
-		s.joined = nil // most of it is stale by now
+	if len(s.joined)+len(s.unions) > len(s.layers) {
+		s.joined, s.unions = nil, nil // most of it is stale by now
 	}
 	mark, entry := int32(len(s.marks)), entrant{delta.Attribute{Key: m.Key, Value: m.Value}, m.Stamp, s.contest(m.Key)}
 	s.marks = append(grow.Double(s.marks, 1), entry)
@@ -176,11 +175,8 @@ func (s *Set) Fits(seq *fugue.Sequence, limit int) bool {
 	for r := range seq.Runs(fugue.Start) {
 		cover := reader.Cover(r.First)
 		for _, label := range [...]fugue.Label{r.Label, r.Gap} {
-			if o := reader.outcome(cover, label); !slices.Equal(o.winners, previous.winners) {
-				for _, mark := range o.winners {
-					weight += s.marks[mark].weight()
-				}
-				previous = o
+			if o := reader.outcome(cover, label); !o.equal(&previous.standings) {
+				weight, previous = weight+o.weight, o
 			}
 		}
 		if weight > limit {

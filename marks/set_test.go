@@ -34,8 +34,12 @@ func fold(all []marks.Mark, c fugue.Char) (format delta.Attributes) {
 
 func TestTheLatestMarkWinsInAnyOrderOfArrival(t *testing.T) {
 	const length = 200
-	keys, values := []string{"bold", "link", "comment:a", "header", "list"}, []delta.Value{{}, delta.Int(1), delta.Int(2)}
-	for seed := range uint64(60) {
+	values := []delta.Value{{}, delta.Int(1), delta.Int(2)}
+	for seed := range uint64(120) {
+		keys := []string{"bold", "link", "comment:a", "header", "list"}
+		for i := range seed % 2 * seed { // long standings are kept in halves
+			keys = append(keys, fmt.Sprint("comment:", i))
+		}
 		r := rand.New(rand.NewPCG(seed, 0))
 		edge := func() fugue.Edge { return fugue.Edge{Char: fugue.Char(r.IntN(length + 1)), After: r.IntN(2) == 0} }
 		seq := fugue.New()
@@ -50,15 +54,19 @@ func TestTheLatestMarkWinsInAnyOrderOfArrival(t *testing.T) {
 			if all = append(all, m); i < floor || has(i) {
 				some = append(some, m)
 			}
-			if r.IntN(1+int(seed)) > 4 { // some stacks grow deep unread
+			if r.IntN(1+int(seed/2)) > 4 { // some stacks grow deep unread
 				continue
 			}
 			whole, earlier := set.Read(seq), set.ReadSome(seq, floor, has)
 			c := fugue.Char(1 + r.IntN(length))
 			label, _ := seq.LabelsOf(c)
 			var winners []marks.Mark
-			for _, mark := range earlier.Winners(earlier.Cover(c), label) {
-				winners = append(winners, all[mark])
+			won := earlier.Winners()
+			won.Add(c, label)
+			for mark, m := range all {
+				if won.Has(mark) {
+					winners = append(winners, m)
+				}
 			}
 			got := [3]delta.Attributes{earlier.Format(earlier.Cover(c), label), whole.Format(whole.Cover(c), label), fold(winners, c)}
 			if want := [3]delta.Attributes{fold(some, c), fold(all, c), fold(some, c)}; got != want {

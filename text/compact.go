@@ -52,6 +52,9 @@ func (d *Doc) Compact(cut Version) error {
 	d.liftPen()
 	d.unsigned = d.unsigned || !d.log.CarriesOn(d.replica, d.meta)
 	d.undo.forget()
+	waiting := d.waitingUpdates()
+	d.waiting = oplog.Queue{}
+	d.inherit(waiting) // which drops those that would now wait in vain
 	return nil
 }
 
@@ -71,7 +74,8 @@ func (s *state) rebuild(cut []oplog.Index, past oplog.Past) (state, error) {
 	if len(cut) > 0 {
 		var stragglers, rest []oplog.Stretch
 		snapshot, stragglers, rest = s.log.Forget(cut, past)
-		c := compactor{view: s.viewAt(s.log.PastOf(cut)), snapshot: snapshot, winners: make([]bool, s.marks.Len())}
+		c := compactor{view: s.viewAt(s.log.PastOf(cut)), snapshot: snapshot}
+		c.winners = c.reader.Winners()
 		c.survey(stragglers, held)
 		c.keepChars()
 		c.keepWrites()
@@ -103,7 +107,7 @@ type compactor struct {
 	lastKept fugue.Char
 	joinable bool // the last run of the order is from the cut
 	dropped  []droppedRun
-	winners  []bool // by mark
+	winners  *marks.Winners // on the characters and gaps that can still show
 }
 
 type droppedRun struct {
@@ -154,29 +158,22 @@ func (c *compactor) keepChars() {
 			}
 			switch inCut := c.log.HasChar(c.past, piece.First); {
 			case piece.First == fugue.Start:
-				c.keepMarks(piece, piece.Gap)
+				c.winners.Add(piece.First, piece.Gap)
 			case inCut && piece.Deletes > 0:
 				c.dead = append(c.dead, piece)
 			default:
-				c.keepMarks(previous, previous.Gap)
-				c.keepMarks(piece, piece.Label)
-				c.keepMarks(piece, piece.Gap)
+				c.winners.Add(previous.First, previous.Gap)
+				c.winners.Add(piece.First, piece.Label)
+				c.winners.Add(piece.First, piece.Gap)
 				c.passDead()
 				c.keepLive(piece, inCut)
 			}
 			previous = piece
 		}
 	}
-	c.keepMarks(previous, previous.Gap)
+	c.winners.Add(previous.First, previous.Gap)
 	c.passDead()
 	c.snapshot.Text = c.text.Bytes()
-}
-
-// keepMarks notes the marks that win on a character or gap that can still show.
-func (c *compactor) keepMarks(r fugue.Run, label fugue.Label) {
-	for _, mark := range c.reader.Winners(c.reader.Cover(r.First), label) {
-		c.winners[mark] = true
-	}
 }
 
 func (c *compactor) keepLive(r fugue.Run, inCut bool) {
@@ -249,7 +246,7 @@ func (c *compactor) keepWrites() {
 		return oplog.KeptWrite{Payload: oplog.PayloadOf(&m, c.log.CharID), Stamp: m.Stamp}
 	}
 	for mark, w := range c.log.Marks() {
-		if c.winners[mark] {
+		if c.winners.Has(mark) {
 			w.Start, w.End = c.moved(w.Start), c.moved(w.End)
 			c.snapshot.Marks = append(c.snapshot.Marks, kept(w.Mark))
 		}

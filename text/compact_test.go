@@ -65,6 +65,20 @@ func TestWorkFromBeforeTheCutGetsItsOwnError(t *testing.T) {
 	equal(t, "can undo", got(undo.Undo()), false)
 }
 
+func TestCompactionDropsOnlyTheUpdatesThatWouldWaitInVain(t *testing.T) {
+	doc, stranger := typed(1, "a"), typed(2, "lost")
+	colleague, lost := doc.Fork(), stranger.Version()
+	do(stranger.Merge(typed(3, "b")), stranger.Insert(0, "c"))
+	first := update(colleague, func() error { return colleague.Insert(1, "1") })
+	second := update(colleague, func() error { return colleague.Insert(2, "2") })
+	do(doc.Apply(got(stranger.ChangesSince(lost))), doc.Apply(second), doc.Compact(doc.Version()))
+
+	fails(t, doc.Refused(), text.ErrCompacted)
+	equal(t, "missing", doc.Missing(), []text.Gap{{Replica: colleague.Replica(), From: 0, To: 1}})
+	do(doc.Apply(first))
+	equal(t, "text", doc.String(), "a12")
+}
+
 func TestUndoOutlivesAnEarlierCut(t *testing.T) {
 	doc := typed(1, "AXC-tail")
 	do(doc.Delete(3, 5))
