@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sort"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/fugue"
@@ -68,7 +67,11 @@ func takeBack(current, was, is delta.Attributes) delta.Attributes {
 		// Someone has set another line type since; the types are one value.
 		was, is = was.Filter(notLineType), is.Filter(notLineType)
 	}
-	return is.Diff(was).Filter(func(key string, _ delta.Value) bool { return current.Get(key) == is.Get(key) })
+	overwritten := map[string]bool{}
+	for key := range is.Diff(current).All() {
+		overwritten[key] = true
+	}
+	return is.Diff(was).Filter(func(key string, _ delta.Value) bool { return !overwritten[key] })
 }
 
 // A patch is part of a change, at a position in units.
@@ -145,54 +148,6 @@ func (s *state) runsIn(chars oplog.Range) iter.Seq[fugue.Run] {
 					return
 				}
 				first, n = r.Last()+1, n-r.Len
-			}
-		}
-	}
-}
-
-// copies says, in order of the originals, which characters undo has inserted
-// in the place of deleted ones. Earlier steps must then act on the copies.
-type copies []copied
-
-type copied struct {
-	original oplog.Range
-	copy     oplog.CharID
-}
-
-// search returns the index of the first entry that ends after c.
-func (cs copies) search(c oplog.CharID) int {
-	return sort.Search(len(cs), func(i int) bool {
-		r := cs[i].original
-		return r.First.Replica > c.Replica || r.First.Replica == c.Replica && r.First.Index+r.Len > c.Index
-	})
-}
-
-// latest iterates, in no order, over the runs that now stand for a range.
-func (s *state) latest(chars oplog.Range, cs copies) iter.Seq[fugue.Run] {
-	return func(yield func(fugue.Run) bool) {
-		for pending := []oplog.Range{chars}; len(pending) > 0; {
-			r := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			head, isCopied := r, false
-			if i := cs.search(r.First); i < len(cs) && cs[i].original.First.Replica == r.First.Replica {
-				offset := r.First.Index - cs[i].original.First.Index
-				if isCopied = offset >= 0; isCopied {
-					head = oplog.Range{First: cs[i].copy.Plus(offset), Len: min(r.Len, cs[i].original.Len-offset)}
-				} else {
-					head.Len = min(r.Len, -offset)
-				}
-			}
-			if head.Len < r.Len {
-				pending = append(pending, oplog.Range{First: r.First.Plus(head.Len), Len: r.Len - head.Len})
-			}
-			if isCopied {
-				pending = append(pending, head)
-				continue
-			}
-			for run := range s.runsIn(head) {
-				if !yield(run) {
-					return
-				}
 			}
 		}
 	}

@@ -34,7 +34,7 @@ type step struct {
 func (d *Doc) UndoStack() *UndoStack {
 	d.settle()
 	if d.undo == nil {
-		d.undo = &UndoStack{doc: d}
+		d.undo = &UndoStack{doc: d, copies: copies{}}
 		d.liftPen()
 	}
 	return d.undo
@@ -80,7 +80,7 @@ func (u *UndoStack) replay(from, to *[]step) (bool, error) {
 		*from, *to = (*from)[:len(*from)-1], append(*to, u.stepOf(made))
 		for _, r := range originals {
 			for original := range d.log.Ranges(r.First, r.Len) {
-				u.copies = slices.Insert(u.copies, u.copies.search(original.First), copied{original, d.log.CharID(char)})
+				u.copies.add(original, d.log.CharID(char))
 				char += fugue.Char(original.Len)
 			}
 		}
