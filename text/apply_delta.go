@@ -1,7 +1,6 @@
 package text
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -55,15 +54,42 @@ func (d *Doc) applyDeltaAt(base Version, change delta.Delta, editor settings) (d
 	if err != nil || !slices.ContainsFunc(change, d.setsLineKey) {
 		return catchUp, err
 	}
-	// The editor may hold what a document cannot, such as two types on one line.
-	was, wasErr := d.DeltaAt(base)
-	stated, statedErr := was.Compose(change)
-	recorded, recordedErr := d.DeltaAt(edited)
-	correction, correctionErr := stated.Diff(recorded)
-	if err := errors.Join(wasErr, statedErr, recordedErr, correctionErr); err != nil {
+	before, after, err := d.views(base, edited)
+	if err != nil {
 		return nil, err
 	}
-	return correction.Compose(catchUp)
+	return d.correction(change, before, after).Compose(catchUp)
+}
+
+// correction returns what takes an editor's result to what the document made of
+// its change. The editor may hold what a document cannot, such as two types on one line.
+func (d *Doc) correction(change delta.Delta, before, after *view) delta.Delta {
+	before.prepare()
+	after.prepare()
+	var b delta.Builder
+	from, to := 0, 0 // in units of before, and of after
+	compare := func(stated delta.Attributes, units int) {
+		for r := range after.between(to, to+units) {
+			b.Retain(d.seq.Units(r), stated.Diff(after.format(r)))
+		}
+		to += units
+	}
+	for _, op := range change {
+		switch {
+		case op.Delete > 0:
+		case op.IsInsert():
+			compare(op.Attributes, op.Len())
+		case op.Attributes.IsZero():
+			b.Add(op)
+			to += op.Retain
+		default:
+			for r := range before.between(from, from+op.Retain) {
+				compare(before.format(r).Apply(op.Attributes), d.seq.Units(r))
+			}
+		}
+		from += op.Retain + op.Delete
+	}
+	return b.Delta()
 }
 
 func (d *Doc) setsLineKey(op delta.Op) bool { return d.inline(op.Attributes) != op.Attributes }
