@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/text"
 )
 
@@ -115,6 +116,45 @@ func TestLargeDocumentsAgreeHoweverTheyArrive(t *testing.T) {
 			old := pick(r, revisions)
 			same(t, "DeltaAt", got(whole.DeltaAt(old.version)), old.content)
 			same(t, "Diff", composed(old.content, got(whole.Diff(old.version, whole.Version()))), want)
+		}
+	})
+}
+
+func TestUndoAndRedoRetraceLongEdits(t *testing.T) {
+	forSeeds(t, 20, func(t *testing.T, r *rand.Rand) {
+		doc := typed(1, prose(r, 5000))
+		stack, states := doc.UndoStack(), []delta.Delta{doc.Delta()}
+		for range 20 {
+			at := r.IntN(doc.Len())
+			do(doc.Replace(at, 1+r.IntN(min(doc.Len()-at, 1500)), prose(r, 2+r.IntN(1500))))
+			states = append(states, doc.Delta())
+		}
+		for range 2 { // the second time, the steps act on copies of copies
+			for _, want := range slices.Backward(states[:len(states)-1]) {
+				got(stack.Undo())
+				same(t, "undone", doc.Delta(), want)
+			}
+			for _, want := range states[1:] {
+				got(stack.Redo())
+				same(t, "redone", doc.Delta(), want)
+			}
+		}
+	})
+}
+
+func TestAHubReadsEveryVersionOfBranchesThatNeverMerge(t *testing.T) {
+	forSeeds(t, 20, func(t *testing.T, r *rand.Rand) {
+		hub, mirror := text.New(), text.New()
+		authors := []*text.Doc{text.New(replica(1)...), text.New(replica(2)...), text.New(replica(3)...)}
+		var revisions []revision
+		for range 200 {
+			author, before := pick(r, authors), hub.Version()
+			do(hub.Apply(update(author, func() error { return author.Insert(author.Len(), pick(r, words)) })))
+			do(mirror.Apply(got(hub.ChangesSince(before))))
+			same(t, "relayed", mirror.Delta(), hub.Delta())
+			revisions = append(revisions, revision{hub.Version(), hub.Delta()}, revision{author.Version(), author.Delta()})
+			old := pick(r, revisions)
+			same(t, "DeltaAt", got(hub.DeltaAt(old.version)), old.content)
 		}
 	})
 }

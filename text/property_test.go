@@ -124,6 +124,7 @@ func TestEachUpdateOnceInAnyOrder(t *testing.T) {
 		for _, i := range r.Perm(len(g.updates)) {
 			do(doc.Apply(g.updates[i]))
 			same(t, "observed", observed, doc.Delta())
+			equal(t, "missing", doc.Missing(), doc.Fork().Missing())
 			if r.IntN(20) == 0 {
 				doc = reload(doc)
 				doc.Observe(observe)
@@ -205,6 +206,25 @@ func TestApplyDeltaAtEqualsEditingAFork(t *testing.T) {
 				same(t, "merged", doc.Delta(), want.Delta())
 				same(t, "caught up", composed(composed(base.content, change), catchUp), want.Delta())
 			}
+		}
+	})
+}
+
+func TestAnEditorIsToldOfLineAttributesThatADocumentCannotHold(t *testing.T) {
+	forSeeds(t, 200, func(t *testing.T, r *rand.Rand) {
+		g := newGroup(r)
+		g.play(r, 50)
+		doc := g.merged()
+		for range 5 {
+			base := pick(r, g.revisions)
+			change := randomChange(r, base.content)
+			for i, op := range change {
+				if op.Delete == 0 && r.IntN(4) == 0 {
+					change[i].Attributes = op.Attributes.With(pick(r, lineKeys), delta.Int(3))
+				}
+			}
+			catchUp := got(doc.ApplyDeltaAt(base.version, change))
+			same(t, "caught up", composed(composed(base.content, change), catchUp), doc.Delta())
 		}
 	})
 }

@@ -25,6 +25,32 @@ func TestEarlyUpdatesWaitThroughASaveAndLoad(t *testing.T) {
 	}
 }
 
+func TestMissingFollowsEachUpdate(t *testing.T) {
+	author, doc := text.New(text.WithReplica(1)), text.New()
+	var keys [][]byte
+	for at := range 8 {
+		keys = append(keys, update(author, func() error { return author.Insert(at, "x") }))
+	}
+	gap := func(from, to int) text.Gap { return text.Gap{Replica: 1, From: from, To: to} }
+	for _, step := range []struct {
+		key  int
+		want []text.Gap
+	}{
+		{6, []text.Gap{gap(0, 6)}},
+		{2, []text.Gap{gap(0, 2), gap(3, 6)}},
+		{7, []text.Gap{gap(0, 2), gap(3, 6)}},
+		{4, []text.Gap{gap(0, 2), gap(3, 4), gap(5, 6)}},
+		{0, []text.Gap{gap(1, 2), gap(3, 4), gap(5, 6)}},
+		{5, []text.Gap{gap(1, 2), gap(3, 4)}},
+		{1, []text.Gap{gap(3, 4)}},
+		{3, nil},
+	} {
+		do(doc.Apply(keys[step.key]))
+		equal(t, "missing", doc.Missing(), step.want)
+	}
+	equal(t, "text", doc.String(), "xxxxxxxx")
+}
+
 func TestUpdatesThatNeedEachOtherBothApply(t *testing.T) {
 	a, b := typed(1, "a"), typed(2, "b")
 	onlyA, onlyB := a.Version(), b.Version()

@@ -69,6 +69,7 @@ type Log struct {
 	recent struct {
 		segment, author, span int
 		replica               *replica
+		ascent                ascent
 	}
 
 	checkpoint checkpoint

@@ -86,20 +86,44 @@ func (l *Log) ancestry(heads []place, tips []tip) (p Past, redundant []place) {
 		}
 		include(tip{s.chain, end})
 	}
-	return l.gather(l.raise(floor), tips), redundant
+	return l.gather(l.raise(floor, tips), tips), redundant
 }
 
-// raise moves a floor up to the first operation that its chain does not reach.
-func (l *Log) raise(floor point) point {
-	for i := l.segmentOf(floor.op); floor.op < l.next.op; i++ {
+// An ascent records that some tips hold all the operations between two floors.
+type ascent struct {
+	from, to point
+	tips     []tip
+}
+
+// raise moves a floor up to the first operation that its chain does not reach,
+// given a tip of each chain that has a reach.
+//
+// While branches stay unmerged, each version starts from the floor at which they
+// forked. So it remembers the last long way up, and goes on from there if it can.
+func (l *Log) raise(from point, tips []tip) point {
+	const long = 16 // segments
+	last, floor := &l.recent.ascent, from
+	isLacking := func(t tip) bool { return l.chains[t.chain].reach.op < min(t.end.op, last.to.op) }
+	if last.from.op <= from.op && from.op < last.to.op && !slices.ContainsFunc(last.tips, isLacking) {
+		floor = last.to
+	}
+	first := l.segmentOf(floor.op)
+	i := first
+	for ; floor.op < l.next.op; i++ {
 		reach, end := l.chains[l.segments[i].chain].reach, l.endOf(i)
-		switch {
-		case reach.op <= floor.op:
-			return floor
-		case reach.op < end.op:
-			return reach
+		if reach.op < end.op {
+			if reach.op > floor.op {
+				floor = reach
+			}
+			break
 		}
 		floor = end
+	}
+	if i-first > long {
+		last.from, last.to, last.tips = from, floor, last.tips[:0]
+		for _, t := range tips {
+			last.tips = append(last.tips, tip{t.chain, l.chains[t.chain].reach})
+		}
 	}
 	return floor
 }

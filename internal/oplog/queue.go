@@ -15,7 +15,10 @@ type Queue struct {
 	updates map[uint64]*Waiting // by fingerprint
 	byNeed  map[uint64]*waiters // by the replica that they wait for
 	stalled []member            // these lack nothing, but the rest of their update does
-	size    int
+	// reviewed is set while nothing has come that could complete a stalled update.
+	reviewed bool
+	spread   []Gap // see Gaps; nil until that is called, and after an update has left
+	size     int
 }
 
 // Waiting is an update in a Queue.
@@ -76,6 +79,9 @@ func (q *Queue) Add(w *Waiting, l *Log, limit int) bool {
 		q.updates, q.byNeed = map[uint64]*Waiting{}, map[uint64]*waiters{}
 	}
 	q.updates[w.fingerprint], q.size = w, q.size+w.size
+	if q.spread != nil {
+		q.spread = appendSpread(q.spread, w)
+	}
 	for i := range w.Changes {
 		q.park(member{Change: &w.Changes[i], update: w}, l)
 	}
@@ -85,11 +91,12 @@ func (q *Queue) Add(w *Waiting, l *Log, limit int) bool {
 func (q *Queue) remove(w *Waiting) {
 	if q.updates[w.fingerprint] == w {
 		delete(q.updates, w.fingerprint)
-		q.size -= w.size
+		q.size, q.spread = q.size-w.size, nil
 	}
 }
 
 func (q *Queue) park(m member, l *Log) {
+	q.reviewed = false
 	if !q.waits(m, l.Count) {
 		q.stalled = append(q.stalled, m)
 	}
@@ -134,7 +141,7 @@ func (f forecast) add(c *Change) { f.counts[c.Replica] = max(f.counts[c.Replica]
 func (q *Queue) Drain(l *Log, since Past, apply func([]Change) (fault int, err error), refuse func(*Waiting, error)) {
 	for again := q.size > 0; again; {
 		ready := q.whole(q.unblocked(l, since), l)
-		since, again = l.Now(), len(ready) > 0
+		since, again, q.reviewed = l.Now(), len(ready) > 0, true
 		for len(ready) > 0 {
 			var batch []member
 			batch, ready = cutBatch(ready)
@@ -160,13 +167,16 @@ func (q *Queue) Drain(l *Log, since Past, apply func([]Change) (fault int, err e
 
 // unblocked takes out, in causal order, the changes that could be applied one by one.
 func (q *Queue) unblocked(l *Log, since Past) (order []member) {
-	pending, f := q.stalled, forecast{l, map[uint64]int{}}
-	q.stalled = nil
+	pending := q.stalled
 	for s := range l.Outside(since) {
 		replica := l.ID(s.From).Replica
 		pending = q.release(pending, replica, l.Count(replica))
 	}
-	for len(pending) > 0 {
+	if q.reviewed && len(pending) == len(q.stalled) {
+		return nil
+	}
+	q.stalled = nil
+	for f := (forecast{l, map[uint64]int{}}); len(pending) > 0; {
 		m := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; !q.waits(m, f.count) {
 			f.add(m.Change)
@@ -216,40 +226,4 @@ func (q *Queue) Updates() []*Waiting {
 	return slices.SortedFunc(maps.Values(q.updates), func(a, b *Waiting) int {
 		return cmp.Or(a.Changes[0].Compare(b.Changes[0].ID), cmp.Compare(a.fingerprint, b.fingerprint))
 	})
-}
-
-// A Gap is the operations of a replica with sequence numbers in [From, To).
-type Gap struct {
-	Replica  uint64
-	From, To int
-}
-
-// Gaps returns what the waiting updates need that is neither in the log nor waiting.
-func (q *Queue) Gaps(l *Log) (gaps []Gap) {
-	if q.size == 0 {
-		return nil
-	}
-	var changes []Change
-	for _, w := range q.updates {
-		changes = append(changes, w.Changes...)
-	}
-	slices.SortFunc(changes, func(a, b Change) int { return a.Compare(b.ID) })
-	covered, needed := forecast{l, map[uint64]int{}}, map[uint64]int{}
-	reach := func(replica uint64, to int) {
-		if from := covered.count(replica); from < to {
-			gaps = append(gaps, Gap{replica, from, to})
-		}
-	}
-	for _, c := range changes {
-		reach(c.Replica, c.Seq)
-		covered.add(&c)
-		for _, parent := range c.Parents {
-			needed[parent.Replica] = max(needed[parent.Replica], parent.Seq+1)
-		}
-	}
-	for replica, to := range needed {
-		reach(replica, to)
-	}
-	slices.SortFunc(gaps, func(a, b Gap) int { return ID{a.Replica, a.From}.Compare(ID{b.Replica, b.From}) })
-	return gaps
 }

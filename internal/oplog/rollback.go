@@ -38,7 +38,7 @@ func (l *Log) Rollback() {
 		l.chains[s.chain].last = s.previous
 		l.unwind(s.replica, progress{s.seq, s.chars}, len(s.replica.segments)-1)
 	}
-	l.writer, l.recent.replica = nil, nil
+	l.writer, l.recent.replica, l.recent.ascent = nil, nil, ascent{}
 	if c.segments > 0 {
 		l.writer = l.segments[c.segments-1].replica
 		l.unwind(l.writer, c.progress, len(l.writer.segments))
