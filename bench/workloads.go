@@ -27,6 +27,7 @@ var workloads = []workload{
 	{"random-inserts", 10_000, randomInserts},
 	{"toggling-bold", 5_000, togglingBold},
 	{"scattered-comments", 2_000, scatteredComments},
+	{"resolved-comments", 1_000, resolvedComments},
 	{"replicas-at-one-spot", 1_000, replicasAtOneSpot},
 	{"replicas-in-sequence", 1_000, replicasInSequence},
 	{"syncing-every-edit", 2_000, syncingEveryEdit},
@@ -34,6 +35,10 @@ var workloads = []workload{
 	{"offline-branches", 10_000, offlineBranches},
 	{"prepending-in-turns", 1_000, prependingInTurns},
 	{"edits-in-a-paste", 1_000, editsInAPaste},
+	{"relaying-branches", 3_000, relayingBranches},
+	{"typing-past-a-gap", 1_000, typingPastAGap},
+	{"typing-a-list", 1_000, typingAList},
+	{"undoing-replacements", 2_000, undoingReplacements},
 }
 
 // alphabet has characters of one to four bytes.
@@ -150,107 +155,48 @@ func scatteredComments(n int) (trial, error) {
 	return marking(50*n, marks)
 }
 
-func receiving(doc *text.Doc, updates [][]byte, want string) trial {
-	return ending(want, func() error {
-		for _, update := range updates {
-			if err := doc.Apply(update); err != nil {
-				return err
-			}
-		}
-		return nil
-	}, doc)
-}
-
-// replicasAtOneSpot merges n concurrent inserts, which arrive in no order.
-func replicasAtOneSpot(n int) (trial, error) {
+// resolvedComments comments on each of n phrases, and then removes each comment
+// from the whole document.
+func resolvedComments(n int) (trial, error) {
+	const phrase = 10
 	doc := text.New()
-	err := doc.Insert(0, "[]")
-	updates := make([][]byte, n)
-	for i, place := range rand.New(rand.NewPCG(1, 2)).Perm(n) {
-		if err == nil {
-			updates[place], err = replay.Update(doc.Fork(text.WithReplica(uint64(i)+1)), corpus.Patch{At: 1, Insert: letter(i)})
+	return ending(letters(phrase*n), func() error {
+		err := doc.Insert(0, letters(phrase*n))
+		for i := 0; i < n && err == nil; i++ {
+			err = doc.Mark(phrase*i, phrase*(i+1), fmt.Sprint("comment:", i), true)
 		}
-	}
-	return receiving(doc, updates, "["+letters(n)+"]"), err
-}
-
-// replicasInSequence records each edit under a new replica id, as a backend
-// does for its requests, and relays it to a second document.
-func replicasInSequence(n int) (trial, error) {
-	doc, mirror := text.New(), text.New()
-	return ending(letters(n), func() error {
-		end := 0
-		for i := range n {
-			base := doc.Version()
-			change := delta.Delta{{Retain: end}, {Insert: letter(i)}}
-			end += delta.Units(letter(i))
-			_, editErr := doc.ApplyDeltaAt(base, change, text.WithReplica(rand.Uint64()))
-			update, err := doc.ChangesSince(base)
-			if err := errors.Join(editErr, err, mirror.Apply(update)); err != nil {
-				return err
-			}
+		for i := 0; i < n && err == nil; i++ {
+			err = doc.Unmark(0, doc.Len(), fmt.Sprint("comment:", i))
 		}
-		return nil
-	}, doc, mirror), nil
+		return errors.Join(err, expect(len(doc.Delta()) == 1 && doc.Delta()[0].Attributes.IsZero(), "the formatting"))
+	}, doc), nil
 }
 
-// sides returns two replicas of a document that is a single "|".
-func sides() (left, right *text.Doc, err error) {
-	left = text.New()
-	err = left.Insert(0, "|")
-	return left, left.Fork(), err
-}
-
-// exchange syncs two replicas by their summaries.
-func exchange(a, b *text.Doc) error {
-	forA, errA := b.ChangesFor(a.Summary())
-	forB, errB := a.ChangesFor(b.Summary())
-	return errors.Join(errA, errB, a.Apply(forA), b.Apply(forB))
-}
-
-// syncingEveryEdit has two authors each type a letter at once, and then sync.
-func syncingEveryEdit(n int) (trial, error) {
-	left, right, err := sides()
-	return ending(letters(n)+"|"+letters(n), func() error {
-		for i := range n {
-			if err := errors.Join(left.Insert(i, letter(i)), right.Insert(right.Len(), letter(i)), exchange(left, right)); err != nil {
-				return err
-			}
+// typingAList adds n items as an editor with no replica does.
+func typingAList(n int) (trial, error) {
+	doc, bullet := text.New(), delta.Attributes{}.With("list", delta.String("bullet"))
+	return ending(strings.Repeat("item\n", n), func() (err error) {
+		for i := 0; i < n && err == nil; i++ {
+			change := delta.Delta{{Retain: doc.Len()}, {Insert: "item"}, {Insert: "\n", Attributes: bullet}}
+			_, err = doc.ApplyDeltaAt(doc.Version(), change, text.WithReplica(1))
 		}
-		return nil
-	}, left, right), err
+		return err
+	}, doc), nil
 }
 
-func updatesInReverse(n int) (t trial, err error) {
-	author, patches := text.New(), scattered(n, 0)
-	updates := make([][]byte, n)
-	for i := 0; i < n && err == nil; i++ {
-		updates[n-1-i], err = replay.Update(author, patches[i])
-	}
-	return receiving(text.New(), updates, plainText(patches)), err
-}
-
-// offlineBranches merges two branches of n scattered inserts each.
-func offlineBranches(n int) (trial, error) {
-	left, right, err := sides()
-	patches := scattered(n, 0)
-	half := plainText(patches)
-	err = errors.Join(err, replay.Patches(left, patches...))
-	for i := range patches {
-		patches[i].At++
-	}
-	err = errors.Join(err, replay.Patches(right, patches...))
-	return ending(half+"|"+half, func() error { return exchange(left, right) }, left, right), err
-}
-
-// prependingInTurns has two authors who never sync each type backwards at the
-// start, and a third get their updates alternately.
-func prependingInTurns(n int) (trial, error) {
-	authors := [...]*text.Doc{text.New(text.WithReplica(1)), text.New(text.WithReplica(2))}
-	updates := make([][]byte, 2*n)
-	var err error
-	for i := 0; i < len(updates) && err == nil; i++ {
-		updates[i], err = replay.Update(authors[i%2], corpus.Patch{Insert: letter(n - 1 - i/2)})
-	}
-	return receiving(text.New(), updates, letters(n)+letters(n)), err
+// undoingReplacements replaces n words one by one, and takes each back.
+func undoingReplacements(n int) (trial, error) {
+	const phrase = "the colour red, "
+	doc := text.New()
+	err := doc.Insert(0, strings.Repeat(phrase, n))
+	stack := doc.UndoStack()
+	return ending(doc.String(), func() (err error) {
+		for i := 0; i < n && err == nil; i++ {
+			err = doc.Replace(i*len(phrase)+len("the "), len("colour"), "shades")
+		}
+		for more := true; more && err == nil; {
+			more, err = stack.Undo()
+		}
+		return err
+	}, doc), err
 }
