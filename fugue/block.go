@@ -13,12 +13,31 @@ type Block struct {
 }
 
 // Blocks iterates over the whole Sequence.
-func (s *Sequence) Blocks() iter.Seq[Block] {
+func (s *Sequence) Blocks() iter.Seq[Block] { return s.blocks(0) }
+
+// VisibleBlocks is Blocks without those that hold only tombstones.
+func (s *Sequence) VisibleBlocks() iter.Seq[Block] { return s.blocks(1) }
+
+func (t *tree) blocks(leastPoints int32) iter.Seq[Block] {
 	return func(yield func(Block) bool) {
-		for l := s.leaves[0]; l != nil && yield(Block{&s.tree, l}); {
-			l = s.leafAt(l.next)
+		t.flush()
+		t.visit(t.root, t.height, leastPoints, yield)
+	}
+}
+
+// visit goes down from a branch, since following the links between leaves would
+// wait for the memory of each, hidden or not.
+func (t *tree) visit(b *branch, level int, leastPoints int32, yield func(Block) bool) bool {
+	for i := range b.children[:b.n] {
+		switch c := &b.children[i]; {
+		case c.size.Points < leastPoints:
+		case level == 1 && !yield(Block{t, t.leaves[c.id]}):
+			return false
+		case level > 1 && !t.visit(t.branches[c.id], level-1, leastPoints, yield):
+			return false
 		}
 	}
+	return true
 }
 
 // BlockOf returns the block that holds c.
@@ -31,11 +50,6 @@ func (b Block) Runs() []Run {
 		return b.leaf.runs[1:b.leaf.n]
 	}
 	return b.leaf.runs[:b.leaf.n]
-}
-
-// IsHidden reports whether b holds only tombstones, without looking at them.
-func (b Block) IsHidden() bool {
-	return b.leaf != b.tree.leaf && b.tree.branches[b.leaf.parent].children[b.leaf.slot].size.Points == 0
 }
 
 // Covers iterates over the labels that all the characters and gaps of b share

@@ -81,7 +81,11 @@ func (v *view) pieces(r fugue.Run) iter.Seq[fugue.Run] { return v.undone.split(r
 func (v *view) runs(hidden bool) iter.Seq2[fugue.Block, []fugue.Run] {
 	return func(yield func(fugue.Block, []fugue.Run) bool) {
 		picked := make([]fugue.Run, 0, fugue.BlockRuns)
-		for b := range v.seq.Blocks() {
+		blocks := v.seq.VisibleBlocks
+		if hidden || len(v.undone) > 0 {
+			blocks = v.seq.Blocks
+		}
+		for b := range blocks() {
 			runs := b.Runs()
 			if len(v.undone) > 0 {
 				picked = picked[:0]
@@ -91,8 +95,6 @@ func (v *view) runs(hidden bool) iter.Seq2[fugue.Block, []fugue.Run] {
 					}
 				}
 				runs = picked
-			} else if !hidden && b.IsHidden() {
-				continue
 			}
 			if picked = pick(picked, runs, hidden); len(picked) > 0 && !yield(b, picked) {
 				return
