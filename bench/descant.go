@@ -6,6 +6,7 @@ import (
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/internal/corpus/replay"
+	"github.com/descant-text/descant/internal/memory"
 	"github.com/descant-text/descant/text"
 )
 
@@ -158,10 +159,10 @@ func (r *descantRun) heap() {
 		return
 	}
 	s := &subject{script: r.script}
-	before := liveHeap()
+	before := memory.Live()
 	r.err = errors.Join(r.err, s.play())
 	s.content = nil
-	r.record("heap", samples{liveHeap() - before}, s.current)
+	r.record("heap", samples{float64(memory.Live() - before)}, s.current)
 	runtime.KeepAlive(s)
 }
 

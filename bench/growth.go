@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+
+	"github.com/descant-text/descant/internal/memory"
 )
 
 type growthCommand struct {
@@ -32,11 +34,11 @@ func (b budget) cost(prepare func() (trial, error)) (cost, error) {
 		if err != nil {
 			return err
 		}
-		before := allocated()
+		before := memory.Allocated()
 		if err := times.time(t.work); err != nil {
 			return err
 		}
-		sizes = append(sizes, allocated()-before)
+		sizes = append(sizes, float64(memory.Allocated()-before))
 		return t.check()
 	}
 	if err := round(); err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"slices"
 	"time"
 )
@@ -47,20 +46,4 @@ func (s *samples) time(work func() error) error {
 func (s samples) median() float64 {
 	sorted := slices.Sorted(slices.Values(s))
 	return (sorted[(len(s)-1)/2] + sorted[len(s)/2]) / 2
-}
-
-// allocated returns the bytes that the process has allocated so far.
-func allocated() float64 {
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return float64(stats.TotalAlloc)
-}
-
-// liveHeap returns the bytes of reachable objects.
-func liveHeap() float64 {
-	runtime.GC()
-	runtime.GC() // a sync.Pool lets go only in the second collection
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
 }

@@ -3,13 +3,13 @@ package text_test
 import (
 	"encoding/binary"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/encoding"
+	"github.com/descant-text/descant/internal/memory"
 	"github.com/descant-text/descant/internal/oplog"
 	"github.com/descant-text/descant/text"
 )
@@ -39,11 +39,9 @@ func TestAShortFileCannotClaimMuchMemory(t *testing.T) {
 		"text":    func() error { return errOf(text.Load(file)) },
 		"history": func() error { return errOf(text.Load(untyped)) },
 	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
+		before := memory.Allocated()
 		fails(t, read(), text.ErrDamaged)
-		runtime.ReadMemStats(&after)
-		if took := after.TotalAlloc - before.TotalAlloc; took > 1<<20 {
+		if took := memory.Allocated() - before; took > 1<<20 {
 			t.Errorf("%s: refusing it took %d bytes", name, took)
 		}
 	}

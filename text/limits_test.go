@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/descant-text/descant/delta"
+	"github.com/descant-text/descant/internal/memory"
 	"github.com/descant-text/descant/text"
 )
 
@@ -72,26 +73,18 @@ func TestParentsCountTowardsTheSize(t *testing.T) {
 	withinLimit(t, hub, hub.Size())
 }
 
-func liveHeap() int {
-	runtime.GC()
-	runtime.GC() // a sync.Pool lets go only in the second collection
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
 // An unmark grows, so all later typing lies under those of every earlier comment.
 func TestResolvedCommentsTakeMemoryInStepWithTheirNumber(t *testing.T) {
 	heapAfter := func(comments int) int {
 		const sentence = "A sentence. "
-		before, doc := liveHeap(), text.New()
+		before, doc := memory.Live(), text.New()
 		for i := range comments {
 			at, key := doc.Len(), fmt.Sprint("comment:", i)
 			do(doc.Insert(at, sentence), doc.Mark(at, doc.Len(), key, true), doc.Unmark(at, doc.Len(), key))
 		}
 		same(t, "content", doc.Delta(), delta.Delta{{Insert: strings.Repeat(sentence, comments)}})
 		defer runtime.KeepAlive(doc)
-		return liveHeap() - before
+		return memory.Live() - before
 	}
 	if few, many := heapAfter(500), heapAfter(5000); many > 20*few {
 		t.Errorf("ten times the comments took the heap from %d to %d bytes", few, many)
@@ -101,13 +94,13 @@ func TestResolvedCommentsTakeMemoryInStepWithTheirNumber(t *testing.T) {
 // A cache trusts Size to within a factor of two.
 func TestSizeCountsTheMemoryOfMarksThatCrossEachOther(t *testing.T) {
 	const length = 50_000
-	before := liveHeap()
+	before := memory.Live()
 	doc, r := typed(1, strings.Repeat("x", length)), rand.New(rand.NewPCG(1, 0))
 	for i := range 5000 {
 		a, b := r.IntN(length), r.IntN(length)
 		do(doc.Mark(min(a, b), max(a, b), pick(r, inlineKeys), i%7))
 	}
-	if heap, size := liveHeap()-before, doc.Size(); heap > 2*size || heap < size/2 {
+	if heap, size := memory.Live()-before, doc.Size(); heap > 2*size || heap < size/2 {
 		t.Errorf("the size is %d, but the document takes %d bytes", size, heap)
 	}
 }

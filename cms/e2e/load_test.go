@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,6 +21,7 @@ import (
 	"github.com/descant-text/descant/cms/internal/testenv"
 	"github.com/descant-text/descant/cms/store"
 	"github.com/descant-text/descant/internal/corpus"
+	"github.com/descant-text/descant/internal/memory"
 )
 
 // The load benchmarks. Each runs for a set time, clients and server in one
@@ -218,14 +218,7 @@ func BenchmarkReads(b *testing.B) {
 func BenchmarkMemory(b *testing.B) {
 	const documents, step, bound = 10_000, 1000, 64 << 20
 	body, root := article(b), serve(b, testenv.SQLite(b), store.WithCacheSize(bound))
-	liveHeap := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC() // which empties the pools
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
-	before, peak := liveHeap(), 0
+	before, peak := memory.Live(), 0
 	for done := 0; done < documents; done += step {
 		each(b, step, func(i int) error {
 			url := fmt.Sprint(root, "/docs/", done+i)
@@ -235,7 +228,7 @@ func BenchmarkMemory(b *testing.B) {
 			}
 			return err
 		})
-		peak = max(peak, liveHeap()-before)
+		peak = max(peak, memory.Live()-before)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(peak)/(1<<20), "heap-MiB")
