@@ -1,6 +1,7 @@
 package encoding
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/descant-text/descant/internal/oplog"
@@ -56,8 +57,7 @@ func encodeEdit(edit []oplog.Change) []byte {
 	w.out = withPreamble(w.out[:0], editMagic)
 	w.write(edit)
 	w.out = withChecksum(append(w.out, edit[0].Text...))
-	update := make([]byte, len(w.out))
-	copy(update, w.out)
+	update := slices.Clone(w.out)
 	editWriters.Put(w)
 	return update
 }

@@ -50,15 +50,20 @@ func (d *Doc) applyDeltaAt(base Version, change delta.Delta, editor settings) (d
 	if err != nil {
 		return nil, err
 	}
-	catchUp, err := d.Diff(edited, d.Version())
-	if err != nil || !slices.ContainsFunc(change, d.setsLineKey) {
-		return catchUp, err
-	}
-	before, after, err := d.views(base, edited)
+	result, err := d.resolve(edited)
 	if err != nil {
 		return nil, err
 	}
-	return d.correction(change, before, after).Compose(catchUp)
+	after := d.viewAt(result)
+	catchUp := after.diff(d.present())
+	if !slices.ContainsFunc(change, d.setsLineKey) {
+		return catchUp, nil
+	}
+	// Refusing a waiting update may have rebuilt the log, so the base is looked up again.
+	if past, err = d.resolve(base); err != nil {
+		return nil, err
+	}
+	return d.correction(change, d.viewAt(past), after).Compose(catchUp)
 }
 
 // correction returns what takes an editor's result to what the document made of

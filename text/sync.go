@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/descant-text/descant/encoding"
 	"github.com/descant-text/descant/internal/oplog"
@@ -15,11 +16,7 @@ func (d *Doc) ChangesSince(v Version) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	missing := make([]oplog.Stretch, 0, 4)
-	for stretch := range d.log.Outside(past) {
-		missing = append(missing, stretch)
-	}
-	return d.update(missing), nil
+	return d.update(slices.AppendSeq(make([]oplog.Stretch, 0, 4), d.log.Outside(past))), nil
 }
 
 func (d *Doc) update(stretches []oplog.Stretch) []byte {

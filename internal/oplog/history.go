@@ -37,16 +37,19 @@ func (l *Log) IsConcurrent(op Index) bool {
 	return s.floor.op < s.start.op
 }
 
-// authorOf returns the segment that inserted c. Placement asks about one
-// character many times, and about others in between.
-func (l *Log) authorOf(c fugue.Char) *segment {
+// segmentOfInsert is segmentOfChar with a guess of its own. Placement asks about
+// one character many times, and about others in between.
+func (l *Log) segmentOfInsert(c fugue.Char) int {
 	l.recent.author = l.segmentOfChar(c, l.recent.author)
-	return &l.segments[l.recent.author]
+	return l.recent.author
+}
+
+func (l *Log) authorOf(c fugue.Char) *segment {
+	return &l.segments[l.segmentOfInsert(c)]
 }
 
 func (l *Log) insertOf(c fugue.Char) *Entry {
-	l.recent.author = l.segmentOfChar(c, l.recent.author)
-	entries := l.entriesOf(l.recent.author)
+	entries := l.entriesOf(l.segmentOfInsert(c))
 	return &entries[lastWhere(len(entries), func(i int) bool { return entries[i].Char <= c })]
 }
 
