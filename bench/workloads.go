@@ -168,7 +168,8 @@ func resolvedComments(n int) (trial, error) {
 		for i := 0; i < n && err == nil; i++ {
 			err = doc.Unmark(0, doc.Len(), fmt.Sprint("comment:", i))
 		}
-		return errors.Join(err, expect(len(doc.Delta()) == 1 && doc.Delta()[0].Attributes.IsZero(), "the formatting"))
+		content := doc.Delta()
+		return errors.Join(err, expect(len(content) == 1 && content[0].Attributes.IsZero(), "the formatting"))
 	}, doc), nil
 }
 

@@ -3,12 +3,27 @@ package main
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/descant-text/descant/delta"
 	"github.com/descant-text/descant/internal/corpus"
 	"github.com/descant-text/descant/internal/corpus/replay"
 	"github.com/descant-text/descant/text"
 )
+
+// inTurns has some authors who never sync take turns to make n patches, and
+// returns an update of each.
+func inTurns(authors, n int, patch func(i int) corpus.Patch) (updates [][]byte, err error) {
+	docs := make([]*text.Doc, authors)
+	for i := range docs {
+		docs[i] = text.New(text.WithReplica(uint64(i) + 1))
+	}
+	updates = make([][]byte, n)
+	for i := 0; i < n && err == nil; i++ {
+		updates[i], err = replay.Update(docs[i%authors], patch(i))
+	}
+	return updates, err
+}
 
 func receiving(doc *text.Doc, updates [][]byte, want string) trial {
 	return ending(want, func() error {
@@ -81,12 +96,10 @@ func syncingEveryEdit(n int) (trial, error) {
 	}, left, right), err
 }
 
-func updatesInReverse(n int) (t trial, err error) {
-	author, patches := text.New(), scattered(n, 0)
-	updates := make([][]byte, n)
-	for i := 0; i < n && err == nil; i++ {
-		updates[n-1-i], err = replay.Update(author, patches[i])
-	}
+func updatesInReverse(n int) (trial, error) {
+	patches := scattered(n, 0)
+	updates, err := inTurns(1, n, func(i int) corpus.Patch { return patches[i] })
+	slices.Reverse(updates)
 	return receiving(text.New(), updates, plainText(patches)), err
 }
 
@@ -106,23 +119,13 @@ func offlineBranches(n int) (trial, error) {
 // prependingInTurns has two authors who never sync each type backwards at the
 // start, and a third get their updates alternately.
 func prependingInTurns(n int) (trial, error) {
-	authors := [...]*text.Doc{text.New(text.WithReplica(1)), text.New(text.WithReplica(2))}
-	updates := make([][]byte, 2*n)
-	var err error
-	for i := 0; i < len(updates) && err == nil; i++ {
-		updates[i], err = replay.Update(authors[i%2], corpus.Patch{Insert: letter(n - 1 - i/2)})
-	}
+	updates, err := inTurns(2, 2*n, func(i int) corpus.Patch { return corpus.Patch{Insert: letter(n - 1 - i/2)} })
 	return receiving(text.New(), updates, letters(n)+letters(n)), err
 }
 
 // relayingBranches has a hub pass on each key of two authors who hear nothing back.
 func relayingBranches(n int) (trial, error) {
-	authors := [...]*text.Doc{text.New(text.WithReplica(1)), text.New(text.WithReplica(2))}
-	updates := make([][]byte, 2*n)
-	var err error
-	for i := 0; i < len(updates) && err == nil; i++ {
-		updates[i], err = replay.Update(authors[i%2], corpus.Patch{At: i / 2, Insert: letter(i / 2)})
-	}
+	updates, err := inTurns(2, 2*n, func(i int) corpus.Patch { return corpus.Patch{At: i / 2, Insert: letter(i / 2)} })
 	hub, mirror := text.New(), text.New()
 	return ending(letters(n)+letters(n), func() error {
 		for _, update := range updates {
@@ -138,12 +141,8 @@ func relayingBranches(n int) (trial, error) {
 
 // typingPastAGap delivers the first key last, and asks after each what is missing.
 func typingPastAGap(n int) (trial, error) {
-	author, doc := text.New(), text.New()
-	updates := make([][]byte, n)
-	var err error
-	for i := 0; i < n && err == nil; i++ {
-		updates[i], err = replay.Update(author, corpus.Patch{At: i, Insert: letter(i)})
-	}
+	updates, err := inTurns(1, n, func(i int) corpus.Patch { return corpus.Patch{At: i, Insert: letter(i)} })
+	doc := text.New()
 	return ending(letters(n), func() error {
 		for _, update := range updates[1:] {
 			if err := errors.Join(doc.Apply(update), expect(len(doc.Missing()) == 1, "what is missing")); err != nil {
